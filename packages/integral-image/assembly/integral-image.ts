@@ -1,0 +1,1 @@
+// The entry of this package's WebAssembly module.

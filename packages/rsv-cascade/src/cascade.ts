@@ -1,0 +1,53 @@
+/** The layout of a cascade's input: rows of cells, each of `channels` values. A plain vector is a single cell. */
+export interface Shape {
+  readonly columns: number;
+  readonly rows: number;
+  readonly channels: number;
+}
+
+/** A rectangle of cells within the input. */
+export interface Region {
+  readonly x: number;
+  readonly y: number;
+  readonly columns: number;
+  readonly rows: number;
+}
+
+/** Vectors that one Gaussian kernel, exp(−gamma · distance²), compares with one region of the input. */
+export interface Bank {
+  readonly region: Region;
+  readonly gamma: number;
+  /** One vector after the other, each laid out like the region. */
+  readonly vectors: Float32Array;
+}
+
+/** A weighted sum of the kernel values of the cascade's first `weights.length` vectors, counted through its banks. */
+export interface Readout {
+  readonly weights: Float32Array;
+  readonly bias: number;
+}
+
+/** An exit: input whose sum is below `threshold` is rejected here. */
+export interface Stage extends Readout {
+  readonly threshold: number;
+}
+
+/** Classifiers of growing size that share their kernel values, so that easy input is rejected after a few. */
+export interface Cascade {
+  readonly shape: Shape;
+  readonly banks: readonly Bank[];
+  /** Each has at least as many weights as the one before. The last one's sum is the score. */
+  readonly stages: readonly Stage[];
+  /** Further sums, such as the corrections to a box, for input that passes every stage. */
+  readonly readouts: readonly Readout[];
+}
+
+/** The region that covers all of a shape. */
+export const wholeRegion = ({ columns, rows }: Shape): Region => ({ x: 0, y: 0, columns, rows });
+
+/** The number of values in a shape. */
+export const dimensionOf = ({ columns, rows, channels }: Shape): number => columns * rows * channels;
+
+/** The number of vectors in a bank. */
+export const bankSize = ({ region, vectors }: Bank, { channels }: Shape): number =>
+  vectors.length / (region.columns * region.rows * channels);
