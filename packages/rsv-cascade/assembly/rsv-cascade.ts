@@ -1,1 +1,1 @@
-// The entry of this package's WebAssembly module.
+export { evaluate } from "./evaluate";

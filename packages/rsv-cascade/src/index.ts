@@ -1,1 +1,3 @@
 export * from "./cascade.js";
+export { type CascadeScores, evaluateCascade, useWasm } from "./evaluate.js";
+export { quantiseCascade } from "./quantise.js";

@@ -1,1 +1,4 @@
-export {};
+// The evaluator, for packages that link it into a WebAssembly module of their own.
+export * from "./cascade.js";
+export { type PackedCascade, packCascade } from "./pack.js";
+export { type CascadeExports, type CellMap, evaluateWindows, type WindowScores } from "./windows.js";

@@ -1,0 +1,110 @@
+import { rectangle } from "@svmface/integral-image/assembly/table";
+import { exp2 } from "@svmface/simd/assembly/exp";
+import { sumEach } from "@svmface/simd/assembly/lanes";
+
+/** Four vectors of one bank. src/pack.ts writes these records. */
+@unmanaged
+export class Group {
+  /** The vectors' squared lengths. */
+  norms!: v128;
+  /** 16-bit values, interleaved: eight of the first vector, eight of the second, and so on. */
+  vectors!: usize;
+  x!: i32;
+  y!: i32;
+  columns!: i32;
+  rows!: i32;
+  /** −gamma / ln 2. */
+  exponent!: f32;
+}
+
+/** The map being read, and the windows on it that are still in the running. */
+@unmanaged
+export class Batch {
+  cellBytes!: usize;
+  rowBytes!: usize;
+  tableRowBytes!: usize;
+  /** For each window, the addresses of its first cell and of that cell's entry in the table of squares. */
+  corners!: usize;
+  /** The numbers of the windows that no stage has rejected, with room for one more. */
+  alive!: usize;
+  aliveCount!: i32;
+  /** Room for the offset of every eight values of a region. */
+  offsets!: usize;
+}
+
+function gaussians(dots: v128, windowNorm: i32, norms: v128, exponent: v128): v128 {
+  const distances = i32x4.sub(i32x4.add(norms, i32x4.splat(windowNorm)), i32x4.shl(dots, 1));
+  return exp2(f32x4.mul(f32x4.convert_i32x4_s(distances), exponent));
+}
+
+/** Lists where each eight values of the region lie, so that one flat loop can walk it. Returns the list's end. */
+function listOffsets(group: Group, batch: Batch): usize {
+  let end = batch.offsets;
+  for (let y = group.y; y < group.y + group.rows; y++) {
+    const start = y * batch.rowBytes + group.x * batch.cellBytes;
+    for (let offset = start; offset < start + group.columns * batch.cellBytes; offset += 16, end += 4) {
+      store<usize>(end, offset);
+    }
+  }
+  return end;
+}
+
+/** Stores the group's four kernel values for every living window at `values` + 16 · its number. */
+export function evaluateGroup(group: Group, batch: Batch, values: usize): void {
+  const offsets = batch.offsets;
+  const offsetsEnd = listOffsets(group, batch);
+  const corner = group.y * batch.tableRowBytes + group.x * 4;
+  const across: usize = group.columns * 4;
+  const down = group.rows * batch.tableRowBytes;
+  const aliveEnd = batch.alive + batch.aliveCount * 4;
+  // Windows go in pairs, and an odd one out pairs with itself.
+  store<i32>(aliveEnd, load<i32>(aliveEnd - 4));
+
+  for (let pair = batch.alive; pair < aliveEnd; pair += 8) {
+    const first = load<i32>(pair);
+    const second = load<i32>(pair, 4);
+    const firstCells = load<usize>(batch.corners + first * 8);
+    const secondCells = load<usize>(batch.corners + second * 8);
+    let a0 = i32x4.splat(0);
+    let a1 = a0;
+    let a2 = a0;
+    let a3 = a0;
+    let b0 = a0;
+    let b1 = a0;
+    let b2 = a0;
+    let b3 = a0;
+    let vectors = group.vectors;
+    let entry = offsets;
+    do {
+      const offset = load<usize>(entry);
+      const a = v128.load(firstCells + offset);
+      const b = v128.load(secondCells + offset);
+      let z = v128.load(vectors);
+      a0 = i32x4.add(a0, i32x4.dot_i16x8_s(a, z));
+      b0 = i32x4.add(b0, i32x4.dot_i16x8_s(b, z));
+      z = v128.load(vectors, 16);
+      a1 = i32x4.add(a1, i32x4.dot_i16x8_s(a, z));
+      b1 = i32x4.add(b1, i32x4.dot_i16x8_s(b, z));
+      z = v128.load(vectors, 32);
+      a2 = i32x4.add(a2, i32x4.dot_i16x8_s(a, z));
+      b2 = i32x4.add(b2, i32x4.dot_i16x8_s(b, z));
+      z = v128.load(vectors, 48);
+      a3 = i32x4.add(a3, i32x4.dot_i16x8_s(a, z));
+      b3 = i32x4.add(b3, i32x4.dot_i16x8_s(b, z));
+      vectors += 64;
+      entry += 4;
+    } while (entry < offsetsEnd);
+
+    const exponent = f32x4.splat(group.exponent);
+    const firstNorm = rectangle(load<usize>(batch.corners + first * 8, 4) + corner, across, down);
+    const secondNorm = rectangle(load<usize>(batch.corners + second * 8, 4) + corner, across, down);
+    v128.store(
+      values + first * 16,
+      gaussians(sumEach<i32>(a0, a1, a2, a3), firstNorm, group.norms, exponent),
+    );
+    v128.store(
+      values + second * 16,
+      gaussians(sumEach<i32>(b0, b1, b2, b3), secondNorm, group.norms, exponent),
+    );
+  }
+}

@@ -1,0 +1,57 @@
+import { roundUp, type Workspace } from "@svmface/simd";
+import type { PackedCascade } from "./pack.js";
+
+/** What a module exports when it links assembly/evaluate.ts. */
+export interface CascadeExports {
+  evaluate(...addressesAndSizes: number[]): number;
+}
+
+/** Rows of cells in a workspace's memory, with a 16-bit value for each channel. */
+export interface CellMap {
+  readonly address: number;
+  readonly columns: number;
+  readonly rows: number;
+}
+
+/** The verdicts on a grid of windows, numbered row by row. The arrays are valid until the workspace next allocates. */
+export interface WindowScores {
+  /** Windows in each row of the grid. */
+  readonly across: number;
+  /** Each window's sum at the last stage that it reached. */
+  readonly scores: Float32Array;
+  /** The number of stages that each window passed. */
+  readonly depths: Uint16Array;
+  /** The windows that passed every stage. */
+  readonly accepted: Int32Array;
+  /** The read-outs of the `index`-th accepted window. */
+  readoutsOf(index: number): Float32Array;
+}
+
+/** Runs a cascade on every window of a map, moving by whole cells. */
+export function evaluateWindows(
+  workspace: Workspace<CascadeExports>,
+  { address, shape, readoutCount }: PackedCascade,
+  map: CellMap,
+  stepX: number,
+  stepY: number,
+): WindowScores {
+  const across = Math.max(0, Math.floor((map.columns - shape.columns) / stepX) + 1);
+  const down = Math.max(0, Math.floor((map.rows - shape.rows) / stepY) + 1);
+  const count = across * down;
+  const readoutStride = roundUp(readoutCount, 4);
+  const table = workspace.allocate((map.columns + 1) * (map.rows + 1) * 4 + 12);
+  const scores = workspace.allocate(count * 4);
+  const depths = workspace.allocate(count * 2);
+  const accepted = workspace.allocate(count * 4);
+  const readouts = workspace.allocate(count * readoutStride * 4);
+  const grid = [table, across, down, stepX, stepY, scores, depths, accepted, readouts];
+  const passed = workspace.wasm.evaluate(address, map.address, map.columns, map.rows, ...grid);
+  const values = workspace.view(Float32Array, readouts, passed * readoutStride);
+  return {
+    across,
+    scores: workspace.view(Float32Array, scores, count),
+    depths: workspace.view(Uint16Array, depths, count),
+    accepted: workspace.view(Int32Array, accepted, passed),
+    readoutsOf: (index) => values.subarray(index * readoutStride, index * readoutStride + readoutCount),
+  };
+}
