@@ -11,4 +11,5 @@ export default {
   dts: true,
   clean: true,
   splitting: true,
+  shims: true,
 };

@@ -1,1 +1,4 @@
-// The entry of this package's WebAssembly module.
+export { blur } from "./blur";
+export { gradientCells, pixelCells } from "./cells";
+export { toGrey } from "./grey";
+export { halve, resample, warp } from "./sample";

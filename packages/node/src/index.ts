@@ -1,1 +1,2 @@
-export {};
+export { readAs, refuseToOverwrite, writeFileSafely } from "./files.js";
+export { listImages, readImage } from "./images.js";

@@ -2,7 +2,7 @@
 // of vectors stays in the cache while it meets every window that is still alive.
 import { integrateSquares } from "@svmface/integral-image/assembly/table";
 import { sumEach, sumLanes } from "@svmface/simd/assembly/lanes";
-import { type Batch, evaluateGroup, type Group } from "./group";
+import { Batch, evaluateGroup, Group } from "./group";
 
 const GROUP_BYTES = 48;
 

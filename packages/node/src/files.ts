@@ -1,0 +1,50 @@
+import { mkdir, readFile, stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import writeFileAtomic from "write-file-atomic";
+
+/** A failed file operation as one sentence, such as "Cannot read a.jpg: no such file or directory." */
+export function fileError(action: string, path: string, cause: unknown): Error {
+  const { errno = 0, code, message } = cause as NodeJS.ErrnoException;
+  const reason = code === "EISDIR" ? "it is a folder" : (getSystemErrorMap().get(errno)?.[1] ?? message);
+  return new Error(`Cannot ${action} ${path}: ${reason.split("\n")[0].replace(/\.$/, "")}.`, { cause });
+}
+
+/** Reads a file and parses it. Any failure becomes one sentence that names the file. */
+export async function readAs<Result>(
+  path: string,
+  parse: (bytes: Buffer) => Result | Promise<Result>,
+): Promise<Result> {
+  try {
+    return await parse(await readFile(path));
+  } catch (cause) {
+    throw fileError("read", path, cause);
+  }
+}
+
+/** Writes a file whole or not at all, making its folder if need be. */
+export async function writeFileSafely(path: string, data: string | Uint8Array): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFileAtomic(path, Buffer.from(data));
+  } catch (cause) {
+    throw fileError("write", path, cause);
+  }
+}
+
+async function identity(path: string): Promise<string | undefined> {
+  const found = await stat(path, { bigint: true }).catch(() => undefined);
+  return found && `${found.dev}:${found.ino}`;
+}
+
+/** @throws Error if an output is one of the inputs, by any name or link. */
+export async function refuseToOverwrite(
+  outputs: readonly string[],
+  inputs: readonly string[],
+): Promise<void> {
+  const taken = new Set(await Promise.all(inputs.map(identity)));
+  taken.delete(undefined);
+  for (const output of outputs) {
+    if (taken.has(await identity(output))) throw new Error(`Cannot write ${output}: it is also an input.`);
+  }
+}
