@@ -1,4 +1,25 @@
-export * from "./matrix.js";
+export { demand, demandPositive } from "./errors.js";
+export { createEvaluator, evaluateExpansion, type Readout } from "./expansion.js";
+export { createGram, type Gram, type GramRows } from "./gram.js";
+export {
+  isSparse,
+  type Matrix,
+  pickRows,
+  type Rows,
+  readRow,
+  rowOf,
+  type SparseMatrix,
+  type StridedMatrix,
+  shapeOf,
+  stackRows,
+  toRows,
+  type Values,
+  wrapRows,
+} from "./matrix.js";
+export { kernelMatrix, squaredDistances } from "./pairwise.js";
+export { checkKernel } from "./plan.js";
 export * from "./random.js";
 export * from "./task.js";
 export type * from "./types.js";
+export { forEachEntry, pickVectors, range, toVectors, type Vectors, valuesOf } from "./vectors.js";
+export { useWasm } from "./wasm.js";

@@ -1,4 +1,7 @@
 import ndarray, { type NdArray } from "ndarray";
+import { badValue, describe } from "./errors.js";
+
+const MAX_VALUES = 2 ** 28;
 
 /** Any two-dimensional ndarray over a plain or typed array. */
 export interface StridedMatrix {
@@ -8,8 +11,17 @@ export interface StridedMatrix {
   readonly offset: number;
 }
 
+/** Compressed sparse rows: row i holds `values[k]` in column `indices[k]`, for k from `starts[i]` up to `starts[i + 1]`. */
+export interface SparseMatrix {
+  readonly shape: readonly number[];
+  readonly starts: Int32Array;
+  /** From 0, and rising within each row. */
+  readonly indices: Int32Array;
+  readonly values: Values;
+}
+
 /** One example in each row. */
-export type Matrix = StridedMatrix | readonly ArrayLike<number>[];
+export type Matrix = StridedMatrix | SparseMatrix | readonly ArrayLike<number>[];
 
 export type Values = Uint8Array | Float32Array | Float64Array;
 
@@ -19,6 +31,11 @@ export type Rows<Data extends Values = Values> = NdArray<Data>;
 /** Wraps `data`, without a copy, as rows of `columns` values. */
 export function wrapRows<Data extends Values>(data: Data, columns: number): Rows<Data> {
   return ndarray(data, [data.length / columns, columns]);
+}
+
+/** Whether the matrix is in compressed sparse rows. */
+export function isSparse(matrix: Matrix): matrix is SparseMatrix {
+  return "starts" in matrix;
 }
 
 /** The number of rows and of columns. */
@@ -32,37 +49,87 @@ export function rowOf<Data extends Values>(rows: Rows<Data>, index: number): Dat
   return rows.data.subarray(index * columns, (index + 1) * columns) as Data;
 }
 
-function allocateLike(data: ArrayLike<number>, length: number): Values {
+/** Copies row `index` to the start of `target`. */
+export function readRow(matrix: Rows | SparseMatrix, index: number, target: Values): void {
+  if (isSparse(matrix)) {
+    const { starts, indices, values } = matrix;
+    target.fill(0, 0, matrix.shape[1]);
+    for (let k = starts[index]; k < starts[index + 1]; k++) target[indices[k]] = values[k];
+  } else target.set(rowOf(matrix, index));
+}
+
+/** Zeros of the type that holds `data`: bytes, float32, or else float64. */
+export function allocateLike(data: ArrayLike<number>, length: number): Values {
   if (data instanceof Uint8Array || data instanceof Uint8ClampedArray) return new Uint8Array(length);
   return data instanceof Float32Array ? new Float32Array(length) : new Float64Array(length);
 }
 
+/** Like `allocateLike`, for a matrix. @throws RangeError past the limit for dense rows. */
+export function allocateRows(
+  like: ArrayLike<number>,
+  [rows, columns]: readonly number[],
+  name: string,
+): Values {
+  if (rows * columns > MAX_VALUES) {
+    throw new RangeError(
+      `There are ${rows} × ${columns} values in ${name}, and the limit for dense rows is ${MAX_VALUES}.`,
+    );
+  }
+  return allocateLike(like, rows * columns);
+}
+
+function joinRows(list: readonly ArrayLike<number>[], name: string): Values {
+  const shape = shapeOf(list);
+  for (const [i, row] of list.entries()) {
+    if (typeof row !== "object" || row?.length === undefined) {
+      throw new TypeError(`Row ${i} of ${name} is ${describe(row)}, but must be an array of numbers.`);
+    }
+    if (row.length !== shape[1]) {
+      throw new RangeError(`Row ${i} of ${name} has ${row.length} values, but row 0 has ${shape[1]}.`);
+    }
+  }
+  const uniform = list.length > 0 && list.every((row) => row.constructor === list[0].constructor);
+  const joined = allocateRows(uniform ? list[0] : [], shape, name);
+  list.forEach((row, i) => {
+    // Copying would turn null and "" into 0.
+    const column = Array.isArray(row) ? row.findIndex((value) => typeof value !== "number") : -1;
+    if (column >= 0) throw badValue(name, i, column, row[column]);
+    joined.set(row, i * shape[1]);
+  });
+  return joined;
+}
+
 /**
- * The matrix as contiguous rows, copied only if it has to be. Bytes and float32 keep their type; all else becomes float64.
+ * The matrix as dense, contiguous rows, copied only if it has to be. Bytes and float32 keep their type; all else becomes
+ * float64.
  * @param name What to call the matrix in an error.
- * @throws RangeError if its rows differ in length.
+ * @throws If it is no matrix of numbers, its rows differ in length, or a copy would pass 2²⁸ values.
  */
 export function toRows(matrix: Matrix, name = "vectors"): Rows {
-  const [rows, columns] = shapeOf(matrix);
-  if (!("shape" in matrix)) {
-    const copy = allocateLike(
-      matrix.every((row) => row instanceof Uint8Array) ? matrix[0] : [],
-      rows * columns,
+  if (!Array.isArray(matrix) && (matrix as StridedMatrix | undefined)?.shape?.length !== 2) {
+    throw new TypeError(
+      `Expected ${name} to be an array of rows, a two-dimensional ndarray or a sparse matrix.`,
     );
-    matrix.forEach((row, i) => {
-      if (row.length !== columns) {
-        throw new RangeError(`Row ${i} of ${name} has ${row.length} values, but row 0 has ${columns}.`);
-      }
-      copy.set(row, i * columns);
-    });
-    return ndarray(copy, [rows, columns]);
+  }
+  const [rows, columns] = shapeOf(matrix);
+  if (!("shape" in matrix)) return ndarray(joinRows(matrix, name), [rows, columns]);
+  if (isSparse(matrix)) {
+    const dense = ndarray(allocateRows(matrix.values, matrix.shape, name), [rows, columns]);
+    for (let i = 0; i < rows; i++) readRow(matrix, i, rowOf(dense, i));
+    return dense;
   }
   const { data, stride, offset } = matrix;
+  const last = offset + Math.max(0, (rows - 1) * stride[0]) + Math.max(0, (columns - 1) * stride[1]);
+  if (rows * columns > 0 && last >= data.length) {
+    throw new RangeError(
+      `The shape of ${name} is ${rows} × ${columns}, but its data has only ${data.length} values.`,
+    );
+  }
   const usable = data instanceof Uint8Array || data instanceof Float32Array || data instanceof Float64Array;
   if (usable && stride[0] === columns && stride[1] === 1) {
     return ndarray(data.subarray(offset, offset + rows * columns), [rows, columns]);
   }
-  const copy = allocateLike(data, rows * columns);
+  const copy = allocateRows(data, matrix.shape, name);
   for (let i = 0; i < rows; i++) {
     for (let j = 0; j < columns; j++) copy[i * columns + j] = data[offset + i * stride[0] + j * stride[1]];
   }

@@ -14,7 +14,34 @@ export interface PartsKernel {
   readonly parts: readonly (readonly number[])[];
 }
 
-export type Kernel = GaussianKernel | PartsKernel;
+/** k(x, z) = x·z. */
+export interface LinearKernel {
+  readonly type: "linear";
+}
+
+/** k(x, z) = (gamma · x·z + offset)^degree. */
+export interface PolynomialKernel {
+  readonly type: "polynomial";
+  readonly gamma: number;
+  readonly offset: number;
+  readonly degree: number;
+}
+
+/** k(x, z) = tanh(gamma · x·z + offset). It is not positive definite, so a solver finds only a local optimum. */
+export interface SigmoidKernel {
+  readonly type: "sigmoid";
+  readonly gamma: number;
+  readonly offset: number;
+}
+
+/** Your own symmetric function. It must neither change nor keep its arguments. */
+export interface CustomKernel {
+  readonly type: "custom";
+  readonly evaluate: (x: Float64Array, z: Float64Array) => number;
+}
+
+export type Kernel =
+  GaussianKernel | PartsKernel | LinearKernel | PolynomialKernel | SigmoidKernel | CustomKernel;
 
 /** f(x) = Σ weights[i] · k(vectors[i], x) + bias. An SVM and a reduced set are both one. */
 export interface Expansion<K extends Kernel = Kernel> {

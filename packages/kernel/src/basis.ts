@@ -1,0 +1,71 @@
+import { roundUp } from "@svmface/simd";
+import { demand } from "./errors.js";
+import { compareByIndex } from "./indexed.js";
+import { readRow } from "./matrix.js";
+import { compareByPanels, PANEL } from "./panels.js";
+import type { Plan } from "./plan.js";
+import type { CustomKernel } from "./types.js";
+import type { Vectors } from "./vectors.js";
+import type { Space } from "./wasm.js";
+
+/** Rows that others are to be compared with. */
+export interface Basis {
+  readonly space: Space;
+  readonly plan: Plan;
+  readonly vectors: Vectors;
+  readonly rows: Int32Array;
+  /** The number of results for each query: one for each of `rows`, then padding. */
+  readonly stride: number;
+  /** The most queries at a time. */
+  readonly batch: number;
+}
+
+/** Writes a row of results for each of `rows` in `queries`, from the address `out` on. */
+export type Compare = (queries: Vectors, rows: Int32Array, out: number) => void;
+
+/** Calls `visit` with the address of the results for each of `rows` in `queries`, and with its position in `rows`. */
+export type Sweep = (
+  queries: Vectors,
+  rows: Int32Array,
+  visit: (address: number, position: number) => void,
+) => void;
+
+function compareByFunction({ space, vectors, rows, stride }: Basis, { evaluate }: CustomKernel): Compare {
+  const x = new Float64Array(vectors.shape[1]);
+  const z = new Float64Array(vectors.shape[1]);
+  return (queries, queryRows, out) => {
+    const results = space.view(Float64Array, out, queryRows.length * stride).fill(0);
+    queryRows.forEach((queryRow, i) => {
+      readRow(queries, queryRow, x);
+      rows.forEach((row, j) => {
+        readRow(vectors, row, z);
+        const value = evaluate(x, z);
+        if (!Number.isFinite(value))
+          demand(false, `The kernel of rows ${queryRow} and ${row}`, value, "a finite number");
+        results[i * stride + j] = value;
+      });
+    });
+  };
+}
+
+/** Lays out the given rows of `vectors` in `space`, to be compared with any number of queries. */
+export function prepareBasis(space: Space, plan: Plan, vectors: Vectors, rows: Int32Array): Sweep {
+  const stride = roundUp(rows.length, PANEL);
+  // A batch shares each trip through the basis, but its results should stay in the processor's cache.
+  const batch = Math.max(stride, vectors.shape[1]) <= 2 ** 15 ? 32 : 4;
+  const basis = { space, plan, vectors, rows, stride, batch };
+  const compare =
+    plan.measure.type === "custom"
+      ? compareByFunction(basis, plan.measure)
+      : plan.indexed
+        ? compareByIndex(basis)
+        : compareByPanels(basis);
+  const out = space.allocate(batch * stride * plan.output);
+  return (queries, queryRows, visit) => {
+    for (let first = 0; first < queryRows.length; first += batch) {
+      const some = queryRows.subarray(first, first + batch);
+      compare(queries, some, out);
+      for (let i = 0; i < some.length; i++) visit(out + i * stride * plan.output, first + i);
+    }
+  };
+}

@@ -1,0 +1,41 @@
+import type { Basis, Compare } from "./basis.js";
+import { finish } from "./finish.js";
+import { isRadial } from "./plan.js";
+import { forEachEntry } from "./vectors.js";
+
+/** For mostly empty rows: lists the rows that fill each column, so that a query meets only what it overlaps. */
+export function compareByIndex({ space, plan, vectors, rows, stride }: Basis): Compare {
+  const radial = isRadial(plan.measure);
+  // Each column's list is filled from its end, which leaves `starts` at its start.
+  const starts = new Int32Array(vectors.shape[1] + 1);
+  for (const row of rows) forEachEntry(vectors, row, (column) => starts[column]++);
+  for (let column = 1; column < starts.length; column++) starts[column] += starts[column - 1];
+  const owners = new Int32Array(starts[starts.length - 1]);
+  const values = new Float64Array(owners.length);
+  const norms = new Float64Array(stride);
+  rows.forEach((row, position) => {
+    forEachEntry(vectors, row, (column, value) => {
+      owners[--starts[column]] = position;
+      values[starts[column]] = -2 * value;
+      if (radial) norms[position] += value * value;
+    });
+  });
+
+  return (queries, queryRows, out) => {
+    queryRows.forEach((queryRow, i) => {
+      const address = out + i * stride * 8;
+      const sums = space.view(Float64Array, address, stride);
+      let norm = 0;
+      if (radial)
+        forEachEntry(queries, queryRow, (_, value) => {
+          norm += value * value;
+        });
+      for (let j = 0; j < stride; j++) sums[j] = norms[j] + norm;
+      forEachEntry(queries, queryRow, (column, value) => {
+        for (let k = starts[column], end = starts[column + 1]; k < end; k++)
+          sums[owners[k]] += value * values[k];
+      });
+      finish(space, plan, address, stride);
+    });
+  };
+}

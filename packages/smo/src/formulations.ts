@@ -1,0 +1,163 @@
+// Each kind of SVM as a problem for the one solver, and that problem's optimum as a decision function.
+import { demand, type Readout, range, type TaskOptions } from "@svmface/kernel";
+import {
+  type Bench,
+  DEFAULT_TOLERANCE,
+  type Problem,
+  type Report,
+  type SolverSettings,
+  solve,
+} from "./solve.js";
+
+export type SvmType = "c-svc" | "nu-svc" | "one-class" | "epsilon-svr" | "nu-svr";
+
+export interface Formulation {
+  readonly type: SvmType;
+  readonly C: number;
+  readonly nu: number;
+  readonly epsilon: number;
+}
+
+/** The examples of one decision function. All arrays run in step with `examples`. */
+export interface Sample {
+  readonly examples: Int32Array;
+  /** +1 or −1 for a classifier, and the value for a regression. */
+  readonly targets: Float64Array;
+  /** How much each example counts; above 0. */
+  readonly importance: Float64Array;
+  /** The weights of an earlier decision function. */
+  readonly hint?: Float64Array;
+}
+
+/** A decision function over rows of the training data. */
+export interface Fit extends Readout {
+  readonly report: Report;
+}
+
+const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
+
+/** Variables that run from 0 to their signed `limits`. */
+function boxed(examples: Int32Array, targets: Float64Array, limits: Float64Array, hint?: Float64Array) {
+  const lower = limits.map((limit) => Math.min(limit, 0));
+  const upper = limits.map((limit) => Math.max(limit, 0));
+  const weights = limits.map((_, i) =>
+    hint ? Math.min(Math.max(hint[i % hint.length], lower[i]), upper[i]) : 0,
+  );
+  const all = Array.from(range(0, limits.length));
+  const signed = [all.filter((i) => limits[i] > 0), all.filter((i) => limits[i] < 0)];
+  return { problem: { examples, targets, lower, upper, weights, groups: [all] }, limits, signed };
+}
+
+type Box = ReturnType<typeof boxed>;
+
+const massOf = (values: Float64Array, variables: readonly number[]) =>
+  variables.reduce((total, i) => total + Math.abs(values[i]), 0);
+
+/** Brings the summed size of weights of one sign to `mass`: by scaling them down, or by filling them up in turn. */
+function setMass({ problem: { weights }, limits }: Box, variables: readonly number[], mass: number): void {
+  const present = massOf(weights, variables);
+  if (Math.abs(present - mass) <= 1e-13 * mass) return;
+  if (present > mass) for (const i of variables) weights[i] *= mass / present;
+  let missing = mass - present;
+  for (const i of variables) {
+    if (missing <= 0) return;
+    const room = Math.abs(limits[i] - weights[i]);
+    weights[i] = room <= missing ? limits[i] : weights[i] + Math.sign(limits[i]) * missing;
+    missing -= room;
+  }
+}
+
+/** One group that sums to 0. */
+function balanced(box: Box): Problem {
+  const mass = Math.min(...box.signed.map((variables) => massOf(box.problem.weights, variables)));
+  for (const variables of box.signed) setMass(box, variables, mass);
+  return box.problem;
+}
+
+/** One group for each sign, of the given mass. */
+function withMass(box: Box, mass: number): Problem {
+  for (const variables of box.signed) setMass(box, variables, mass);
+  return { ...box.problem, groups: box.signed.filter((variables) => variables.length > 0) };
+}
+
+function pose(
+  { type, C, nu, epsilon }: Formulation,
+  { examples, targets, importance, hint }: Sample,
+): Problem {
+  const zeros = new Float64Array(examples.length);
+  if (type === "c-svc")
+    return balanced(
+      boxed(
+        examples,
+        targets,
+        targets.map((y, i) => y * C * importance[i]),
+        hint,
+      ),
+    );
+  if (type === "one-class") return withMass(boxed(examples, zeros, importance, hint), nu * sum(importance));
+  if (type === "nu-svc") {
+    const mass = (nu * sum(importance)) / 2;
+    // A hint comes from a decision function, whose weights were divided by its margin.
+    const hinted = hint ? sum(hint.map(Math.abs)) / 2 : 0;
+    const box = boxed(
+      examples,
+      zeros,
+      targets.map((y, i) => y * importance[i]),
+      hint?.map((weight) => weight && (weight * mass) / hinted),
+    );
+    const most =
+      (2 * Math.min(...box.signed.map((variables) => massOf(importance, variables)))) / sum(importance);
+    demand(nu <= most, "nu", nu, `at most ${most}, twice the share of the smaller class`);
+    return withMass(box, mass);
+  }
+  // A regression has two variables for each example: one pulls the function up, and one down.
+  const { length } = examples;
+  const twice = (value: (i: number, sign: number) => number) =>
+    new Float64Array(2 * length).map((_, i) => value(i % length, i < length ? 1 : -1));
+  const tube = type === "epsilon-svr" ? epsilon : 0;
+  const box = boxed(
+    new Int32Array(twice((i) => examples[i])),
+    twice((i, sign) => targets[i] - sign * tube),
+    twice((i, sign) => sign * C * importance[i]),
+    hint,
+  );
+  return type === "epsilon-svr" ? balanced(box) : withMass(box, (C * nu * sum(importance)) / 2);
+}
+
+/**
+ * The error allowed in a kernel value. Errors add up at random over the support vectors, of which few are at the
+ * bound when that is large, and should leave the gradients within the solver's tolerance.
+ */
+export function kernelTolerance(
+  { type, C }: Formulation,
+  importance: number,
+  settings: SolverSettings,
+): number {
+  // The bound of a ν-SVC is the inverse of its margin, which may be tiny and is not known beforehand.
+  const bound = type === "nu-svc" ? Infinity : type === "one-class" ? 1 : C;
+  return (settings.tolerance ?? DEFAULT_TOLERANCE) / (30 * bound * importance);
+}
+
+/** Trains one decision function. */
+export async function fit(
+  bench: Bench,
+  formulation: Formulation,
+  sample: Sample,
+  options: SolverSettings & TaskOptions,
+): Promise<Fit> {
+  const optimum = await solve(bench, pose(formulation, sample), options);
+  const [first, second = first] = optimum.levels;
+  // A ν-SVC finds its own margin; dividing by it puts the margin at ±1, as in a C-SVC.
+  const margin = formulation.type === "nu-svc" && second > first ? (second - first) / 2 : 1;
+  const { length } = sample.examples;
+  const net = new Float64Array(length);
+  optimum.weights.forEach((weight, i) => {
+    net[i % length] += weight / margin;
+  });
+  return {
+    support: sample.examples.filter((_, i) => net[i] !== 0),
+    weights: net.filter((weight) => weight !== 0),
+    bias: (first + second) / 2 / margin,
+    report: { ...optimum.report, objective: optimum.report.objective / margin ** 2 },
+  };
+}

@@ -1,0 +1,50 @@
+import { createGram, demandPositive, type Kernel, pickVectors, range, type Solver } from "@svmface/kernel";
+import { checkEach, toFormulation, toTrainingVectors } from "./checks.js";
+import { fit, kernelTolerance } from "./formulations.js";
+import { createBench, type SolverSettings } from "./solve.js";
+
+export interface SolverOptions<K extends Kernel> extends SolverSettings {
+  readonly kernel: K;
+  /** The cost of an example on the wrong side of the margin. Default 1. */
+  readonly C?: number;
+  /** Multiplies `C` for the class +1. Default 1. */
+  readonly positiveWeight?: number;
+}
+
+/**
+ * A two-class C-SVC as a `Solver`, for code that takes any. Byte rows stay bytes in the solution.
+ * The solver rejects bad examples, and a problem that does not converge within `maxIterations`.
+ * @throws RangeError if an option is out of range.
+ */
+export function createSolver<K extends Kernel>(options: SolverOptions<K>): Solver<K> {
+  const { kernel, positiveWeight = 1 } = options;
+  const formulation = toFormulation({ ...options, type: "c-svc" });
+  demandPositive("positiveWeight", positiveWeight);
+  return async ({ vectors: matrix, labels }, { warmStart, ...task } = {}) => {
+    const vectors = toTrainingVectors(matrix);
+    const rows = vectors.shape[0];
+    checkEach("labels", labels, rows, "1 or -1", (label) => label === 1 || label === -1);
+    if (warmStart) checkEach("warmStart", warmStart, rows, "a finite number", Number.isFinite);
+    const targets = Float64Array.from(labels);
+    if (!targets.includes(-targets[0]))
+      throw new RangeError(`All labels are ${targets[0]}, but a classifier needs two classes.`);
+    const sample = {
+      examples: range(0, rows),
+      targets,
+      importance: targets.map((label) => (label > 0 ? positiveWeight : 1)),
+      hint: warmStart && targets.map((label, i) => label * Math.abs(warmStart[i])),
+    };
+    const gram = createGram(
+      kernel,
+      vectors,
+      kernelTolerance(formulation, Math.max(1, positiveWeight), options),
+    );
+    const { report, ...machine } = await fit(createBench(gram), formulation, sample, { ...options, ...task });
+    if (!report.converged) {
+      throw new Error(
+        `The solver stopped after ${report.iterations} steps with a gap of ${report.gap}: scale the data, lower C or raise maxIterations.`,
+      );
+    }
+    return { kernel, vectors: pickVectors(vectors, machine.support), ...machine };
+  };
+}
