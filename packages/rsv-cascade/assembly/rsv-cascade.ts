@@ -1,1 +1,3 @@
+export { multiplyAdd } from "@svmface/simd/assembly/multiply";
 export { evaluate } from "./evaluate";
+export { activate, adamStep, gather, propagate } from "./tune";

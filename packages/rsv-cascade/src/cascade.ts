@@ -51,3 +51,12 @@ export const dimensionOf = ({ columns, rows, channels }: Shape): number => colum
 /** The number of vectors in a bank. */
 export const bankSize = ({ region, vectors }: Bank, { channels }: Shape): number =>
   vectors.length / (region.columns * region.rows * channels);
+
+/** The positions in the input of a region's values, in the order of a bank's vectors. */
+export function columnsOf(region: Region, { columns, channels }: Shape): Int32Array {
+  const run = region.columns * channels;
+  return Int32Array.from(
+    { length: run * region.rows },
+    (_, i) => ((region.y + Math.floor(i / run)) * columns + region.x) * channels + (i % run),
+  );
+}

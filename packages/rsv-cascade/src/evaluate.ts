@@ -1,15 +1,9 @@
 import { type Matrix, type Rows, rowOf, toRows, wrapRows } from "@svmface/kernel";
-import { defineModule } from "@svmface/simd";
-import inlined from "../wasm/rsv-cascade.js";
 import { type Cascade, dimensionOf } from "./cascade.js";
 import { byteGrid, fitGrid, type Grid } from "./grid.js";
+import { simd } from "./module.js";
 import { packCascade } from "./pack.js";
-import { type CascadeExports, evaluateWindows } from "./windows.js";
-
-const simd = /* @__PURE__ */ defineModule<CascadeExports>(inlined);
-
-/** Supplies the compiled `rsv-cascade.wasm`, for runtimes that refuse to compile bytes. */
-export const useWasm = (compiled: object): void => simd.use(compiled);
+import { evaluateWindows } from "./windows.js";
 
 const ROWS_AT_ONCE = 256;
 /** Squared distances between this many bytes stay below 2³¹, with room for vectors somewhat outside 0…255. */

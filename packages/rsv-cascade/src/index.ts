@@ -1,3 +1,4 @@
 export * from "./cascade.js";
-export { type CascadeScores, evaluateCascade, useWasm } from "./evaluate.js";
+export { type CascadeScores, evaluateCascade } from "./evaluate.js";
+export { useWasm } from "./module.js";
 export { quantiseCascade } from "./quantise.js";

@@ -1,0 +1,161 @@
+import { createRandom, pace, type TaskOptions } from "@svmface/kernel";
+import { roundUp } from "@svmface/simd";
+import { type Bank, type Cascade, columnsOf, dimensionOf, type Readout, type Shape } from "../cascade.js";
+import { simd } from "../module.js";
+import { createObjective, type TuningExamples } from "./objective.js";
+import { createParameters } from "./parameters.js";
+import { type Batch, createPart, type Part, type PartLayout } from "./part.js";
+
+export interface TuneOptions extends TaskOptions {
+  /** Batches of 256 examples to learn from. Default 1000. */
+  readonly steps?: number;
+  /** How fast to move at the first step and at the last, as multiples of a pace that suits most data. Default [1, 0]. */
+  readonly rates?: readonly [first: number, last: number];
+  /** The share by which vectors are drawn to the mean example, and weights to zero, in a step at rate 1. Default 0.0003. */
+  readonly decay?: number;
+  /** What each read-out's loss counts for, beside the stages'. Default 0.02. */
+  readonly readoutWeight?: number;
+  readonly seed?: number;
+}
+
+const BATCH_ROWS = 256;
+const WARM_UP_STEPS = 30;
+const MEASURING_BATCHES = 24;
+/** The length of a vector's move, in kernel widths. */
+const VECTOR_RATE = 0.04;
+/** The length of the move of an output's weights. */
+const WEIGHT_RATE = 0.1;
+
+function layOutParts(banks: readonly Bank[], shape: Shape): PartLayout[] {
+  const layouts = new Map<string, PartLayout>();
+  let number = 0;
+  for (const { region, gamma, vectors } of banks) {
+    const key = [region.x, region.y, region.columns, region.rows, gamma].join();
+    const layout = layouts.get(key) ?? { columns: columnsOf(region, shape), gamma, vectors: [], numbers: [] };
+    layouts.set(key, layout);
+    for (let start = 0; start < vectors.length; start += layout.columns.length) {
+      layout.vectors.push(vectors.subarray(start, start + layout.columns.length));
+      layout.numbers.push(number++);
+    }
+  }
+  return [...layouts.values()];
+}
+
+/** Where a vector's weights are, and how its kernel values are spread over the examples. */
+interface Unit {
+  readonly weights: Float32Array;
+  readonly mean: number;
+  readonly deviation: number;
+}
+
+/** One unit for each vector, in the cascade's order. */
+function measureUnits(parts: readonly Part[], width: number, forward: () => void): Unit[] {
+  const sums = parts.map(({ numbers }) => numbers.map(() => ({ mean: 0, variance: 0 })));
+  for (let batch = 0; batch < MEASURING_BATCHES; batch++) {
+    forward();
+    parts.forEach((part, p) => {
+      const [means, deviations] = part.statistics();
+      sums[p].forEach((sum, n) => {
+        sum.mean += means[n] / MEASURING_BATCHES;
+        sum.variance += deviations[n] ** 2 / MEASURING_BATCHES;
+      });
+    });
+  }
+  const units: Unit[] = [];
+  parts.forEach((part, p) => {
+    sums[p].forEach(({ mean, variance }, n) => {
+      const weights = part.weights().subarray(n * width, (n + 1) * width);
+      units[part.numbers[n]] = { weights, mean, deviation: Math.sqrt(variance) };
+    });
+  });
+  return units;
+}
+
+/**
+ * Moves a cascade's vectors and all its weights together, by Adam, so that each stage tells positives from negatives
+ * (thesis §4.6) and each read-out meets its target. Stage sums become log-odds, so set the thresholds afterwards.
+ * @throws RangeError if the examples do not fit the cascade, or a class is empty.
+ */
+export async function tuneCascade(
+  cascade: Cascade,
+  examples: TuningExamples,
+  options: TuneOptions = {},
+): Promise<Cascade> {
+  const { steps = 1000, rates = [1, 0], decay = 3e-4, readoutWeight = 0.02, seed = 0 } = options;
+  const objective = createObjective(cascade, examples, readoutWeight, createRandom(seed));
+  const outputs: Readout[] = [...cascade.stages, ...cascade.readouts];
+  const reach = outputs.map(({ weights }) => weights.length);
+  const dimension = dimensionOf(cascade.shape);
+  const width = roundUp(outputs.length, 8);
+
+  const workspace = simd.instantiate();
+  const floats = (address: number, length: number) => workspace.view(Float32Array, address, length);
+  const batch: Batch = {
+    rows: BATCH_ROWS,
+    dimension,
+    width,
+    input: workspace.allocate(BATCH_ROWS * dimension * 4),
+    outputs: workspace.allocate(BATCH_ROWS * width * 4),
+    outputSlopes: workspace.allocate(BATCH_ROWS * width * 4),
+  };
+  const draw = () => objective.draw(floats(batch.input, BATCH_ROWS * dimension));
+
+  const mean = new Float64Array(dimension);
+  for (let round = 0; round < MEASURING_BATCHES; round++) {
+    draw();
+    const values = floats(batch.input, BATCH_ROWS * dimension);
+    for (let i = 0; i < values.length; i++)
+      mean[i % dimension] += values[i] / (BATCH_ROWS * MEASURING_BATCHES);
+  }
+  const banks = cascade.banks.map((bank) => ({ ...bank, vectors: bank.vectors.slice() }));
+  const parts = layOutParts(banks, cascade.shape).map((layout) => createPart(workspace, batch, layout, mean));
+  const biasParameters = createParameters(workspace, width);
+  // Nothing is allocated from here on, so views stay valid.
+  const biases = floats(biasParameters.values, width);
+  const biasSlopes = floats(biasParameters.slopes, width);
+  const sums = floats(batch.outputs, BATCH_ROWS * width);
+  const slopes = floats(batch.outputSlopes, BATCH_ROWS * width);
+
+  function forward() {
+    draw();
+    for (let row = 0; row < BATCH_ROWS; row++) sums.set(biases, row * width);
+    for (const part of parts) part.forward();
+  }
+
+  const before = measureUnits(parts, width, forward);
+  outputs.forEach(({ weights, bias }, o) => {
+    biases[o] = weights.reduce((sum, weight, n) => sum + weight * before[n].mean, bias) / objective.units[o];
+    weights.forEach((weight, n) => {
+      before[n].weights[o] = (weight * before[n].deviation) / objective.units[o];
+    });
+  });
+
+  for (let step = 1; step <= steps; step++) {
+    await pace(options, "Tuning", step / steps);
+    const rate = (rates[0] + ((rates[1] - rates[0]) * step) / steps) * Math.min(1, step / WARM_UP_STEPS);
+    forward();
+    objective.judge(sums, slopes, width);
+    for (const part of parts) {
+      part.backward(reach);
+      part.descend(step, VECTOR_RATE * rate, (WEIGHT_RATE * rate) / Math.sqrt(before.length), decay * rate);
+    }
+    for (let i = 0; i < slopes.length; i++) biasSlopes[i % width] += slopes[i];
+    biasParameters.descend(step, WEIGHT_RATE * rate * 0.2, 0);
+  }
+
+  for (const part of parts) part.storeVectors();
+  const after = measureUnits(parts, width, forward);
+  const tuned = reach.map((length, o): Readout => {
+    const unit = objective.units[o];
+    const weights = Float32Array.from(
+      { length },
+      (_, n) => (after[n].weights[o] * unit) / after[n].deviation,
+    );
+    return {
+      weights,
+      bias: weights.reduce((sum, weight, n) => sum - weight * after[n].mean, biases[o] * unit),
+    };
+  });
+  const stages = cascade.stages.map((_, s) => ({ ...tuned[s], threshold: 0 }));
+  return { shape: cascade.shape, banks, stages, readouts: tuned.slice(stages.length) };
+}

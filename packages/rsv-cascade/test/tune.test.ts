@@ -1,0 +1,64 @@
+import { createRandom } from "@svmface/kernel";
+import { expect, test } from "vitest";
+import { evaluateCascade } from "../src/index.js";
+import { tuneCascade } from "../src/tune/tune.js";
+
+const random = createRandom(1);
+const ring = (count, low, high) =>
+  Array.from({ length: count }, () => {
+    const [radius, angle] = [random.uniform(low, high), random.uniform(0, 2 * Math.PI)];
+    return [1000 + radius * Math.cos(angle), radius * Math.sin(angle)];
+  });
+const draw = () => {
+  const positives = ring(500, 2, 3);
+  const targets = positives.map(([, y], i) => [i % 3 ? y / 10 : Number.NaN]);
+  return { positives, negatives: [[...ring(250, 0, 1), ...ring(250, 4, 5)]], targets };
+};
+const zeros = (length) => ({ weights: new Float32Array(length), bias: 0, threshold: -Infinity });
+const start = {
+  shape: { columns: 1, rows: 1, channels: 2 },
+  banks: [
+    {
+      region: { x: 0, y: 0, columns: 1, rows: 1 },
+      gamma: 0.3,
+      vectors: Float32Array.from(ring(14, 0, 3).flat()),
+    },
+  ],
+  stages: [zeros(3), zeros(14)],
+  readouts: [zeros(14)],
+};
+const withoutExits = (cascade) => ({ ...cascade, stages: [{ ...cascade.stages[1], threshold: -Infinity }] });
+
+test("learns a ring and a read-out from nothing, the same way every time", async () => {
+  const examples = draw();
+  const tuned = await tuneCascade(start, examples, { steps: 600, readoutWeight: 0.1 });
+  expect(await tuneCascade(start, examples, { steps: 600, readoutWeight: 0.1 })).toEqual(tuned);
+  expect(tuned.stages.map(({ weights }) => weights.length)).toEqual([3, 14]);
+
+  const { positives, negatives } = draw();
+  const { scores, readouts } = evaluateCascade(withoutExits(tuned), positives);
+  expect(scores.filter((score) => score > 0).length).toBeGreaterThan(490);
+  expect(
+    evaluateCascade(withoutExits(tuned), negatives[0]).scores.filter((score) => score < 0).length,
+  ).toBeGreaterThan(490);
+  const error =
+    positives.reduce((sum, [, y], i) => sum + Math.abs(readouts.get(i, 0) - y / 10), 0) / positives.length;
+  expect(error).toBeLessThan(0.02);
+});
+
+test("no steps leave the scores as they were", async () => {
+  const examples = draw();
+  const tuned = await tuneCascade(start, examples, { steps: 50 });
+  const [before, after] = [tuned, await tuneCascade(tuned, examples, { steps: 0, seed: 1 })].map(
+    (cascade) => evaluateCascade(withoutExits(cascade), examples.positives).scores,
+  );
+  expect(Math.max(...before.map((score, i) => Math.abs(score - after[i])))).toBeLessThan(0.1);
+});
+
+test("refuses examples that do not fit, and stops when aborted", async () => {
+  await expect(tuneCascade(start, { ...draw(), negatives: [[]] })).rejects.toThrow(
+    "both positives and negatives",
+  );
+  await expect(tuneCascade(start, { ...draw(), positives: [[1]] })).rejects.toThrow("needs 2 values");
+  await expect(tuneCascade(start, draw(), { signal: AbortSignal.abort() })).rejects.toThrow("aborted");
+});
