@@ -1,1 +1,10 @@
-export {};
+export type { TrainingData } from "./examples.js";
+export { type IncrementalOptions, trainIncremental } from "./incremental.js";
+export { type ReductionOptions, trainReduction } from "./reduction.js";
+export type { Training, TrainingOptions } from "./training.js";
+export {
+  type ChunkingOptions,
+  trainChunking,
+  trainIncrementalValidating,
+  type ValidatingOptions,
+} from "./validating.js";

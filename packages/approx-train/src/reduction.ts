@@ -1,0 +1,63 @@
+import { createRandom, type ExampleSource, type Kernel } from "@svmface/kernel";
+import {
+  chunksOf,
+  type Example,
+  hasBothClasses,
+  type TrainingData,
+  toExamples,
+  toSource,
+} from "./examples.js";
+import { drawSample } from "./sample.js";
+import { checkCount, fit, type Training, type TrainingOptions } from "./training.js";
+
+export interface ReductionOptions<K extends Kernel> extends TrainingOptions<K> {
+  /** The most examples in the final training: M in the thesis. Default: 5000. */
+  readonly bufferSize?: number;
+  /** The examples in each training that reduces: M̄. Larger is slower and more accurate. Default: a tenth of `bufferSize`. */
+  readonly chunkSize?: number;
+}
+
+/**
+ * The Reduction scheme (Algorithm 5.1): replaces the examples by the support vectors of small chunks of them, over and over.
+ * A source is read once; the survivors of that pass stay in memory. A chunk of one class survives whole.
+ *
+ * It stops as `"reduced"` when the survivors fit the buffer, or as `"irreducible"` when a pass removes none, and then
+ * trains on a random subset of them.
+ * @throws RangeError if a class is missing, a label is not ±1, or a size is no whole number above 1.
+ */
+export async function trainReduction<K extends Kernel>(
+  data: TrainingData,
+  options: ReductionOptions<K>,
+): Promise<Training<K, "reduced" | "irreducible">> {
+  const { bufferSize = 5000, chunkSize = Math.max(2, Math.ceil(bufferSize / 10)), seed = 0 } = options;
+  checkCount("bufferSize", bufferSize, 2);
+  checkCount("chunkSize", chunkSize, 2);
+  let rounds = 0;
+
+  async function reduceOnce(source: ExampleSource, pass: number) {
+    const survivors: Example[] = [];
+    let seen = 0;
+    for await (const chunk of chunksOf(source, chunkSize)) {
+      seen += chunk.length;
+      let kept = chunk;
+      if (hasBothClasses(chunk)) {
+        kept = (await fit(chunk, options, `reducing, pass ${pass}`, 1 - 1 / pass)).support;
+        rounds++;
+      }
+      for (const example of kept) survivors.push({ ...example, weight: 0 });
+    }
+    return { survivors, removed: seen - survivors.length };
+  }
+
+  let source = toSource(data, seed);
+  for (let pass = 1; ; pass++) {
+    const { survivors, removed } = await reduceOnce(source, pass);
+    const fits = survivors.length <= bufferSize;
+    if (!fits) source = toSource(toExamples(survivors), seed + pass);
+    // The first pass may have removed nothing only because the source is sorted by class.
+    if (!fits && (removed > 0 || pass === 1)) continue;
+    const subset = fits ? survivors : await drawSample(source, bufferSize, createRandom(seed), options);
+    const { expansion } = await fit(subset, options, "training", 1 - 1 / (pass + 1));
+    return { ...expansion, stop: fits ? "reduced" : "irreducible", rounds: rounds + 1 };
+  }
+}

@@ -1,0 +1,49 @@
+import type { Expansion, Kernel, Solver, TaskOptions } from "@svmface/kernel";
+import { type Example, hasBothClasses, toExamples } from "./examples.js";
+
+export interface TrainingOptions<K extends Kernel> extends TaskOptions {
+  /** Trains on one subset. */
+  readonly solver: Solver<K>;
+  /** Decides the shuffling and the random subsets. Default: 0. */
+  readonly seed?: number;
+}
+
+/** A classifier, and how its training went. */
+export interface Training<K extends Kernel, Stop extends string> extends Expansion<K> {
+  /** Why the training ended. */
+  readonly stop: Stop;
+  /** The number of calls to the solver. */
+  readonly rounds: number;
+}
+
+export interface Fit<K extends Kernel> {
+  readonly expansion: Expansion<K>;
+  /** The support vectors, with their weights. */
+  readonly support: Example[];
+}
+
+/** Calls the solver, starting it from the examples' weights. Its progress is reported as `step` and `fraction`. */
+export async function fit<K extends Kernel>(
+  examples: readonly Example[],
+  { solver, signal, onProgress }: TrainingOptions<K>,
+  step: string,
+  fraction: number,
+): Promise<Fit<K>> {
+  if (!hasBothClasses(examples)) throw new RangeError("Training needs examples of both classes, +1 and −1.");
+  const { kernel, vectors, weights, bias, support } = await solver(toExamples(examples), {
+    signal,
+    onProgress: () => onProgress?.({ step, fraction }),
+    warmStart: Float64Array.from(examples, ({ weight }) => weight),
+  });
+  return {
+    expansion: { kernel, vectors, weights, bias },
+    support: Array.from(support, (row, i) => ({ ...examples[row], weight: weights[i] })),
+  };
+}
+
+/** @throws RangeError unless `value` is a whole number of at least `least`. */
+export function checkCount(name: string, value: number, least: number): void {
+  if (!Number.isInteger(value) || value < least) {
+    throw new RangeError(`${name} must be a whole number of at least ${least}, but is ${value}.`);
+  }
+}
