@@ -1,1 +1,31 @@
-export {};
+export { appendSvm } from "./build/assemble.js";
+export {
+  buildBurgesCascade,
+  buildRomdhaniCascade,
+  type CascadeOptions,
+  type ExitOptions,
+} from "./build/cascades.js";
+export { useWasm } from "./build/field.js";
+export {
+  buildReducedSet,
+  distanceBetween,
+  type ReducedSetOptions,
+  type RefineOptions,
+  reduce,
+  refineReducedSet,
+} from "./build/reduced-set.js";
+export type { Calibration } from "./build/sieve.js";
+export {
+  buildOptimalSetCascade,
+  buildPairCascade,
+  buildSubsetCascade,
+  type CalibratedOptions,
+  type SubsetOptions,
+} from "./build/subsets.js";
+export {
+  type CascadeMeasure,
+  marginRule,
+  measureCascade,
+  setThresholds,
+  type ThresholdRule,
+} from "./build/thresholds.js";

@@ -1,0 +1,73 @@
+import { shapeOf, toRows } from "@svmface/kernel";
+import {
+  type Bank,
+  bankSize,
+  type Cascade,
+  dimensionOf,
+  type Shape,
+  type Stage,
+  wholeRegion,
+} from "../cascade.js";
+import type { Basis } from "./basis.js";
+import { type GaussianExpansion, pointsOf, type Target } from "./target.js";
+
+/** `shape`, checked against the SVM; by default that of a plain vector. */
+export function shapeFor(svm: GaussianExpansion, shape?: Shape): Shape {
+  const channels = shapeOf(svm.vectors)[1];
+  if (shape && dimensionOf(shape) !== channels) {
+    throw new RangeError(
+      `The shape holds ${dimensionOf(shape)} values, but the SVM's vectors have ${channels}.`,
+    );
+  }
+  return shape ?? { columns: 1, rows: 1, channels };
+}
+
+function bankOf({ kernel, vectors }: Pick<GaussianExpansion, "kernel" | "vectors">, shape: Shape): Bank {
+  return { region: wholeRegion(shape), gamma: kernel.gamma, vectors: new Float32Array(toRows(vectors).data) };
+}
+
+/** The expansion as a stage whose vectors come after `skipped` others. */
+function stageOf({ weights, bias }: GaussianExpansion, skipped: number, threshold: number): Stage {
+  const padded = new Float32Array(skipped + weights.length);
+  padded.set(weights, skipped);
+  return { weights: padded, bias, threshold };
+}
+
+/** Until thresholds are set, nothing leaves early and the last stage decides by its sign. */
+const openThreshold = (index: number, stages: number) => (index === stages - 1 ? 0 : -Infinity);
+
+/** The cascade with a stage on each prefix of the basis whose length is in `exits`. */
+export function nestedCascade(target: Target, basis: Basis, exits: readonly number[], shape: Shape): Cascade {
+  const stages = exits.map((exit, i) =>
+    stageOf(target.toExpansion(basis.slice(0, exit)), 0, openThreshold(i, exits.length)),
+  );
+  const bank = bankOf({ kernel: target.kernel, vectors: target.toVectors(pointsOf(basis)) }, shape);
+  return { shape, banks: [bank], stages, readouts: [] };
+}
+
+/** The cascade with a stage on each basis. They share no vectors. */
+export function disjointCascade(target: Target, bases: readonly Basis[], shape: Shape): Cascade {
+  let skipped = 0;
+  const stages = bases.map((basis, i) => {
+    const stage = stageOf(target.toExpansion(basis), skipped, openThreshold(i, bases.length));
+    skipped += basis.length;
+    return stage;
+  });
+  const bank = bankOf({ kernel: target.kernel, vectors: target.toVectors(bases.flatMap(pointsOf)) }, shape);
+  return { shape, banks: [bank], stages, readouts: [] };
+}
+
+/**
+ * The cascade with the full SVM as one more stage, which rejects what the SVM scores below 0. The score of accepted
+ * input is then the SVM's.
+ * @throws RangeError if the SVM's vectors do not fit the cascade's shape.
+ */
+export function appendSvm(cascade: Cascade, svm: GaussianExpansion): Cascade {
+  const shape = shapeFor(svm, cascade.shape);
+  const skipped = cascade.banks.reduce((sum, bank) => sum + bankSize(bank, shape), 0);
+  return {
+    ...cascade,
+    banks: [...cascade.banks, bankOf(svm, shape)],
+    stages: [...cascade.stages, stageOf(svm, skipped, 0)],
+  };
+}

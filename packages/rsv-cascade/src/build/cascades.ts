@@ -1,0 +1,66 @@
+// The two cascades that need nothing but the SVM.
+import type { Cascade, Shape } from "../cascade.js";
+import { disjointCascade, nestedCascade, shapeFor } from "./assemble.js";
+import type { Basis } from "./basis.js";
+import { grow } from "./greedy.js";
+import { optimise } from "./joint.js";
+import { checkCount, subtask } from "./options.js";
+import type { ReducedSetOptions, RefineOptions } from "./reduced-set.js";
+import { createTarget, type GaussianExpansion } from "./target.js";
+
+export interface CascadeOptions extends ReducedSetOptions {
+  /** The layout of the input. Default: a plain vector. */
+  readonly shape?: Shape;
+}
+
+export interface ExitOptions extends CascadeOptions {
+  /** The number of vectors in each stage, rising. It replaces `size`. Default: 1, 2, … `size`. */
+  readonly exits?: readonly number[];
+}
+
+export function exitsOf({ size = 100, exits }: ExitOptions): readonly number[] {
+  checkCount("size", size);
+  if (!exits) return Array.from({ length: size }, (_, i) => i + 1);
+  checkCount("The number of exits", exits.length);
+  for (const [i, exit] of exits.entries()) checkCount(`exits[${i}]`, exit, (exits[i - 1] ?? 0) + 1);
+  return exits;
+}
+
+/**
+ * Romdhani's cascade (§4.3.2): the stages are ever longer starts of one greedy reduced set, each with its own weights.
+ * Nothing leaves early until `setThresholds` is applied.
+ * @throws RangeError if the exits do not rise or the shape does not fit; otherwise as `buildReducedSet`.
+ */
+export async function buildRomdhaniCascade(
+  svm: GaussianExpansion,
+  options: ExitOptions = {},
+): Promise<Cascade> {
+  const exits = exitsOf(options);
+  const target = createTarget(svm, options.seed);
+  const shape = shapeFor(svm, options.shape);
+  return nestedCascade(target, await grow(target, [], exits[exits.length - 1], options), exits, shape);
+}
+
+/**
+ * The Burges cascade (§4.3.1): each stage is a jointly optimised reduced set of its own, so a stage of n vectors costs n
+ * more kernel evaluations. Nothing leaves early until `setThresholds` is applied.
+ * @throws As `buildRomdhaniCascade`.
+ */
+export async function buildBurgesCascade(
+  svm: GaussianExpansion,
+  options: ExitOptions & RefineOptions = {},
+): Promise<Cascade> {
+  const { iterations = 100 } = options;
+  checkCount("iterations", iterations, 0);
+  const exits = exitsOf(options);
+  const target = createTarget(svm, options.seed);
+  const shape = shapeFor(svm, options.shape);
+  const bases: Basis[] = [];
+  for (const exit of exits) {
+    const task = subtask(options, "building stages", bases.length / exits.length);
+    // The stage before is a far better start than a greedy set.
+    const start = await grow(target, bases.at(-1) ?? [], exit, task);
+    bases.push(await optimise(target, start, 0, iterations, task));
+  }
+  return disjointCascade(target, bases, shape);
+}

@@ -1,0 +1,133 @@
+// The cascades of §4.4. Each stage adds one vector, as in Romdhani's; but runs of vectors are optimised together, and put in
+// the order that rejects negatives soonest.
+import type { TaskOptions } from "@svmface/kernel";
+import type { Cascade } from "../cascade.js";
+import { leastBy } from "./algebra.js";
+import { nestedCascade, shapeFor } from "./assemble.js";
+import type { Basis } from "./basis.js";
+import type { CascadeOptions } from "./cascades.js";
+import { addVector, grow } from "./greedy.js";
+import { optimise } from "./joint.js";
+import { checkCount, subtask } from "./options.js";
+import { type Calibration, createSieve, type Draft, type Sieve } from "./sieve.js";
+import { createTarget, type GaussianExpansion, type Target } from "./target.js";
+import { setThresholds } from "./thresholds.js";
+
+export interface CalibratedOptions extends CascadeOptions, Calibration {
+  /** The most steps of each joint optimisation. Default: 100 for the Optimal Set, and 20 for the others. */
+  readonly iterations?: number;
+}
+
+export interface SubsetOptions extends CalibratedOptions {
+  /** The most vectors that one merge optimises together. The time grows in proportion. Default: 8. */
+  readonly maxSubset?: number;
+  /**
+   * Stop before `size` vectors once at most this share of the negatives passes. The thesis takes the SVM's own
+   * false-positive rate, plus a little. Default: never.
+   */
+  readonly stopRate?: number;
+}
+
+export interface Builder {
+  readonly target: Target;
+  readonly sieve: Sieve;
+  readonly size: number;
+  readonly iterations: number;
+}
+
+async function build(
+  svm: GaussianExpansion,
+  options: CalibratedOptions,
+  defaultIterations: number,
+  design: (builder: Builder) => Promise<Draft>,
+): Promise<Cascade> {
+  const { size = 100, iterations = defaultIterations, recall, margin } = options;
+  checkCount("size", size);
+  checkCount("iterations", iterations, 0);
+  const target = createTarget(svm, options.seed);
+  const shape = shapeFor(svm, options.shape);
+  const { basis } = await design({ target, sieve: createSieve(target, size, options), size, iterations });
+  const cascade = nestedCascade(
+    target,
+    basis,
+    basis.map((_, i) => i + 1),
+    shape,
+  );
+  // A cascade that stopped early keeps the thresholds that it was designed with.
+  const share = basis.length / size;
+  const kept = typeof recall === "number" ? recall ** share : recall?.slice(0, basis.length);
+  return setThresholds(cascade, options.positives, { recall: kept, margin });
+}
+
+/** The draft followed by the members of `basis` beyond it, optimised together and then ordered. */
+async function appendSubset(builder: Builder, draft: Draft, basis: Basis, task: TaskOptions): Promise<Draft> {
+  const from = draft.basis.length;
+  const optimised = await optimise(builder.target, basis, from, builder.iterations, task);
+  return builder.sieve.append(draft, optimised.slice(from), task);
+}
+
+/**
+ * The Optimal Set cascade (§4.4.3): all the vectors are optimised together, then ordered. Its thresholds are set.
+ * @throws RangeError if the examples are missing or of the wrong length, or an option is out of range; TypeError if the
+ * kernel is not Gaussian.
+ */
+export function buildOptimalSetCascade(svm: GaussianExpansion, options: CalibratedOptions): Promise<Cascade> {
+  return build(svm, options, 100, async (builder) => {
+    const greedy = await grow(builder.target, [], builder.size, options);
+    return appendSubset(builder, builder.sieve.empty, greedy, options);
+  });
+}
+
+/**
+ * The Pair Optimisation cascade (§4.4.4): the vectors are optimised two at a time. Its thresholds are set.
+ * @throws As `buildOptimalSetCascade`.
+ */
+export function buildPairCascade(svm: GaussianExpansion, options: CalibratedOptions): Promise<Cascade> {
+  return build(svm, options, 20, async (builder) => {
+    const { target, sieve, size } = builder;
+    let draft = sieve.empty;
+    for (let length = 0; length < size; length += 2) {
+      const task = subtask(options, "adding pairs", length / size);
+      const greedy = await grow(target, draft.basis, Math.min(length + 2, size), task);
+      draft = await appendSubset(builder, draft, greedy, task);
+    }
+    return draft;
+  });
+}
+
+/** The cheapest of the draft itself and of those in which its last 2, 3, … `longest` vectors are merged into a subset. */
+export async function mergeTail(
+  builder: Builder,
+  draft: Draft,
+  longest: number,
+  task: TaskOptions,
+): Promise<Draft> {
+  const drafts = [draft];
+  for (let start = draft.previous?.previous; start && drafts.length < longest; start = start.previous) {
+    drafts.push(await appendSubset(builder, start, draft.basis, task));
+  }
+  return leastBy(drafts, ({ cost }) => cost);
+}
+
+/**
+ * The Incremental Subset Optimisation cascade (Algorithm 4.2): after each new vector, the vectors since the last merge are
+ * tried as subsets, and the one that lowers the cost on the negatives most is kept. Its thresholds are set.
+ * @throws As `buildOptimalSetCascade`.
+ */
+export function buildSubsetCascade(svm: GaussianExpansion, options: SubsetOptions): Promise<Cascade> {
+  return build(svm, options, 20, async (builder) => {
+    const { target, sieve, size } = builder;
+    const { maxSubset = 8, stopRate = -1 } = options;
+    checkCount("maxSubset", maxSubset);
+    let draft = sieve.empty;
+    let unmerged = 0;
+    while (draft.basis.length < size) {
+      const task = subtask(options, "optimising subsets", draft.basis.length / size);
+      const grown = await sieve.append(draft, addVector(target, draft.basis).slice(-1), task);
+      draft = await mergeTail(builder, grown, Math.min(++unmerged, maxSubset), task);
+      if (draft !== grown) unmerged = 0;
+      if (draft.negatives.length <= stopRate * sieve.empty.negatives.length) break;
+    }
+    return draft;
+  });
+}

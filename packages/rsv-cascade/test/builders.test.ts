@@ -1,0 +1,157 @@
+import { evaluateExpansion } from "@svmface/kernel";
+import { evaluateCascade, quantiseCascade } from "@svmface/rsv-cascade";
+import {
+  appendSvm,
+  buildBurgesCascade,
+  buildOptimalSetCascade,
+  buildPairCascade,
+  buildReducedSet,
+  buildRomdhaniCascade,
+  buildSubsetCascade,
+  marginRule,
+  measureCascade,
+  setThresholds,
+} from "@svmface/rsv-cascade/build";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { nestedCascade, shapeFor } from "../src/build/assemble.js";
+import { addVector } from "../src/build/greedy.js";
+import { createSieve } from "../src/build/sieve.js";
+import { mergeTail } from "../src/build/subsets.js";
+import { createTarget } from "../src/build/target.js";
+import { makeProblem, problems } from "./problems.js";
+
+const builders = [
+  buildRomdhaniCascade,
+  buildBurgesCascade,
+  buildOptimalSetCascade,
+  buildPairCascade,
+  buildSubsetCascade,
+];
+const recalls = fc.double({ min: 0.05, max: 1, noNaN: true });
+const recallOf = (cascade, positives) => measureCascade(cascade, positives).passing.at(-1);
+
+test.each(builders)("%o: recall after quantisation is as asked, and the passing share never rises", (build) =>
+  fc.assert(
+    fc.asyncProperty(problems, recalls, fc.integer({ min: 1, max: 7 }), async (problem, recall, size) => {
+      const { svm, positives, negatives } = problem;
+      const built = await build(svm, { size, positives, negatives, recall, iterations: 5 });
+      const cascade = setThresholds(quantiseCascade(built, 0.125), positives, { recall });
+      expect(cascade.stages).toHaveLength(size);
+      expect(recallOf(cascade, positives)).toBeGreaterThanOrEqual(recall);
+      expect(recallOf(cascade, positives)).toBeLessThan(recall + 2 / positives.length);
+      const { passing } = measureCascade(cascade, negatives);
+      for (let i = 1; i < size; i++) expect(passing[i]).toBeLessThanOrEqual(passing[i - 1]);
+    }),
+    { numRuns: 15 },
+  ),
+);
+
+test("each merge that is accepted lowers the cost so far, as the evaluator measures it", async () => {
+  let merges = 0;
+  await fc.assert(
+    fc.asyncProperty(problems, async ({ svm, positives, negatives }) => {
+      const target = createTarget(svm);
+      const sieve = createSieve(target, 6, { positives, negatives });
+      const costOf = ({ basis }) => {
+        const open = nestedCascade(
+          target,
+          basis,
+          basis.map((_, i) => i + 1),
+          shapeFor(svm),
+        );
+        return measureCascade(setThresholds(open, positives), negatives).passing.reduce((a, b) => a + b);
+      };
+      let draft = sieve.empty;
+      for (let size = 1; size <= 6; size++) {
+        const grown = await sieve.append(draft, addVector(target, draft.basis).slice(-1), {});
+        draft = await mergeTail({ target, sieve, size: 6, iterations: 10 }, grown, 4, {});
+        if (draft === grown) continue;
+        merges++;
+        expect(costOf(draft)).toBeLessThan(costOf(grown));
+      }
+    }),
+    { numRuns: 20 },
+  );
+  expect(merges).toBeGreaterThan(10);
+});
+
+test("the Romdhani cascade's stages are the reduced sets of their sizes", async () => {
+  const { svm, negatives } = makeProblem();
+  const cascade = await buildRomdhaniCascade(svm, {
+    exits: [2, 5],
+    shape: { columns: 3, rows: 1, channels: 2 },
+  });
+  for (const [i, size] of [2, 5].entries()) {
+    const { scores } = evaluateCascade({ ...cascade, stages: cascade.stages.slice(0, i + 1) }, negatives);
+    const expected = evaluateExpansion(await buildReducedSet(svm, { size }), negatives);
+    for (const [j, score] of scores.entries()) expect(score).toBeCloseTo(expected[j], 2);
+  }
+});
+
+test("the cost is that of Definition 4.5", async () => {
+  const { svm, positives, negatives } = makeProblem();
+  const burges = setThresholds(await buildBurgesCascade(svm, { size: 3 }), positives, { recall: 0.9 });
+  const { cost, passing } = measureCascade(appendSvm(burges, svm), negatives);
+  expect(cost).toBeCloseTo(1 + 2 * passing[0] + 3 * passing[1] + 80 * passing[2], 9);
+});
+
+test("with the SVM last, what is accepted has the SVM's score", async () => {
+  const { svm, positives, negatives } = makeProblem();
+  const cascade = appendSvm(await buildPairCascade(svm, { size: 3, positives, negatives }), svm);
+  const { scores, depths } = evaluateCascade(cascade, positives);
+  for (const [i, expected] of evaluateExpansion(svm, positives).entries()) {
+    expect(scores[i]).toBeCloseTo(expected, 2);
+    expect(depths[i]).toBe(expected >= 0 ? 4 : 3);
+  }
+});
+
+test("a recall for each stage applies to the positives that reach it", async () => {
+  const { svm, positives } = makeProblem();
+  const cascade = setThresholds(await buildRomdhaniCascade(svm, { size: 3 }), positives, {
+    recall: [0.5, 1, 0.5],
+  });
+  expect([...measureCascade(cascade, positives).passing]).toEqual([0.5, 0.5, 0.25]);
+});
+
+test("under the rule of §4.5, the weakest positive clears each stage by the SVM's least margin", async () => {
+  const { svm, positives: all } = makeProblem();
+  const scores = evaluateExpansion(svm, all);
+  const positives = all.filter((_, i) => scores[i] > 1);
+  const cascade = setThresholds(
+    await buildRomdhaniCascade(svm, { size: 3 }),
+    positives,
+    marginRule(svm, positives),
+  );
+  for (const stage of cascade.stages) {
+    const sums = evaluateCascade({ ...cascade, stages: [stage] }, positives).scores;
+    expect(Math.min(...sums) - stage.threshold).toBeCloseTo(
+      Math.min(...scores.filter((score) => score > 1)),
+      4,
+    );
+  }
+});
+
+test("Subset Optimisation stops at the rate, or at the size if it never gets there", async () => {
+  const { svm, positives, negatives } = makeProblem();
+  const options = { positives, negatives, size: 12, recall: 0.9 };
+  const full = measureCascade(await buildSubsetCascade(svm, { ...options, stopRate: 0 }), negatives).passing;
+  expect(full).toHaveLength(12);
+  const short = await buildSubsetCascade(svm, { ...options, stopRate: full[5] + 0.01 });
+  expect(short.stages.length).toBeLessThan(12);
+  expect(measureCascade(short, negatives).passing.at(-1)).toBeLessThanOrEqual(full[5] + 0.01);
+  expect(recallOf(short, positives)).toBeGreaterThanOrEqual(0.9);
+});
+
+test("bad input is refused by its cause", async () => {
+  const { svm, positives } = makeProblem();
+  const cascade = await buildRomdhaniCascade(svm, { size: 2 });
+  await expect(buildRomdhaniCascade(svm, { exits: [4, 4] })).rejects.toThrow(/exits\[1\].*at least 5/);
+  await expect(buildBurgesCascade(svm, { shape: { columns: 2, rows: 2, channels: 1 } })).rejects.toThrow(
+    /holds 4/,
+  );
+  await expect(buildPairCascade(svm, { positives, negatives: [] })).rejects.toThrow(/number of negatives/);
+  expect(() => setThresholds(cascade, [])).toThrow(/number of positives/);
+  expect(() => setThresholds(cascade, positives, { recall: 95 })).toThrow(/\(0, 1\].*95/);
+  expect(() => setThresholds(cascade, positives, { recall: [1] })).toThrow(/2 stages but 1/);
+});
