@@ -1,0 +1,1 @@
+export { multiplyAdd } from "@svmface/simd/assembly/multiply";
