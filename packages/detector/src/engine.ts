@@ -1,1 +1,9 @@
-export {};
+// The steps of detection one by one, for those who train detectors or compose their own.
+export { cutWindow, describeWindow } from "./describe.js";
+export { findCandidates, passesOf, toDetection } from "./detector.js";
+export { createEngine, type Engine, type Frame } from "./frame.js";
+export { group, thin } from "./group.js";
+export { windowOf } from "./model.js";
+export * from "./pose.js";
+export { candidatesOf, type ScannedBand, type Search, scanWindows } from "./scan.js";
+export { rescore, verify } from "./verify.js";

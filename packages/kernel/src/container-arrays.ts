@@ -1,7 +1,7 @@
 // Typed arrays in a model file. Quantised float32 takes one or two bytes a value, and all else its own size.
 const TYPES = { Uint8Array, Int32Array, Float32Array, Float64Array };
 
-type Storable = InstanceType<(typeof TYPES)[keyof typeof TYPES]>;
+type Storable = Uint8Array | Int32Array | Float32Array | Float64Array;
 
 /** What stands for an array in the JSON. */
 export interface ArrayEntry {

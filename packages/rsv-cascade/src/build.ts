@@ -29,3 +29,5 @@ export {
   setThresholds,
   type ThresholdRule,
 } from "./build/thresholds.js";
+export type { TuningExamples } from "./tune/objective.js";
+export { type TuneOptions, tuneCascade } from "./tune/tune.js";

@@ -1,4 +1,5 @@
 // The evaluator, for packages that link it into a WebAssembly module of their own.
 export * from "./cascade.js";
+export { faultOfCascade } from "./check.js";
 export { type PackedCascade, packCascade } from "./pack.js";
 export { type CascadeExports, type CellMap, evaluateWindows, type WindowScores } from "./windows.js";

@@ -1,0 +1,40 @@
+import { FEATURE_LAYOUTS } from "@svmface/image/simd";
+import { type CellMap, dimensionOf, type Shape } from "@svmface/rsv-cascade/simd";
+import { type Frame, renderCells } from "./frame.js";
+import type { Window } from "./model.js";
+import { type Pose, viewOfWindow } from "./pose.js";
+
+/** The vector of the window whose first cell is at (x, y) in a map. */
+export function cutWindow(
+  { workspace }: Frame,
+  map: CellMap,
+  shape: Shape,
+  x: number,
+  y: number,
+): Uint8Array {
+  const run = shape.columns * shape.channels;
+  const pitch = map.columns * shape.channels;
+  const cells = workspace.view(
+    Int16Array,
+    map.address + (y * pitch + x * shape.channels) * 2,
+    (shape.rows - 1) * pitch + run,
+  );
+  const vector = new Uint8Array(dimensionOf(shape));
+  for (let row = 0; row < shape.rows; row++)
+    vector.set(cells.subarray(row * pitch, row * pitch + run), row * run);
+  return vector;
+}
+
+/** The vector of a window at a pose. A scan sees it among its neighbouring cells, and a verifier sees it alone. */
+export function describeWindow(
+  frame: Frame,
+  window: Window,
+  pose: Pose,
+  seenBy: "scan" | "verifier",
+): Uint8Array {
+  const rings = seenBy === "scan" ? FEATURE_LAYOUTS[window.features].context : 0;
+  return frame.workspace.scoped(() => {
+    const map = renderCells(frame, window.features, [viewOfWindow(window, pose, rings)]);
+    return cutWindow(frame, map, window.shape, rings, rings);
+  });
+}

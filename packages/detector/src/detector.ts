@@ -1,0 +1,94 @@
+import type { Box, Image } from "@svmface/image/simd";
+import { createEngine, type Frame } from "./frame.js";
+import { group } from "./group.js";
+import type { Model } from "./model.js";
+import { checkOptions, type DetectOptions, rollsFor, sizesFor } from "./options.js";
+import { boxOf, type Candidate, type Point, wrapAngle } from "./pose.js";
+import { candidatesOf, scanWindows } from "./scan.js";
+import { verify } from "./verify.js";
+
+export interface Landmark extends Point {
+  readonly name: string;
+}
+
+/** An object's upright box in the image's pixels. It may reach past the image's edge. */
+export interface Detection extends Box {
+  /** From 0 to 1: about the chance that it is right. */
+  readonly score: number;
+  /** The label of the model that found it. */
+  readonly label: string;
+  /** Its clockwise turn, from −180 to 180 degrees. */
+  readonly roll: number;
+  /** Empty if the model places none. */
+  readonly landmarks: readonly Landmark[];
+}
+
+export interface Detector {
+  /**
+   * The objects in an image, best first.
+   * @throws TypeError or RangeError, naming what is wrong with the image or an option.
+   */
+  detect(image: Image, options?: DetectOptions): Detection[];
+}
+
+/** Sizes are estimates, so a detection may be this many times past `minSize` or `maxSize`. */
+const SIZE_TOLERANCE = 1.15;
+
+/** A candidate in the user's terms. */
+export function toDetection(
+  candidate: Candidate,
+  { label, aspect, landmarks, calibration }: Model,
+): Detection {
+  return {
+    ...boxOf(candidate, aspect),
+    score: 1 / (1 + Math.exp(-calibration.gain * candidate.score - calibration.bias)),
+    label,
+    roll: (wrapAngle(candidate.roll) * 180) / Math.PI,
+    landmarks: candidate.landmarks.map(({ x, y }, i) => ({ name: landmarks[i], x, y })),
+  };
+}
+
+/** For each model, one candidate for each object that it finds, at any score. */
+export function findCandidates(
+  frame: Frame,
+  models: readonly Model[],
+  options: DetectOptions,
+): Candidate[][] {
+  const searches = models.map((model) => ({ scan: model.scan, ...sizesFor(model, frame, options) }));
+  const proposed = models.map((): Candidate[][] => []);
+  for (const roll of rollsFor(options)) {
+    scanWindows(frame, searches, roll, (band) =>
+      proposed[searches.indexOf(band.search)].push(candidatesOf(frame, band)),
+    );
+  }
+  return models.map(({ verifiers, aspect }, index) => {
+    const { minSize, maxSize } = searches[index];
+    const found = group(verify(frame, verifiers, proposed[index].flat(), aspect), aspect);
+    return found.filter(({ size }) => size * SIZE_TOLERANCE >= minSize && size <= maxSize * SIZE_TOLERANCE);
+  });
+}
+
+/** The passes of some models. */
+export const passesOf = (models: readonly Model[]) =>
+  models.flatMap(({ scan, verifiers }) => [scan, ...verifiers]);
+
+/** A detector for one model, or for several that then share one pyramid. It keeps up to 64 MB between calls. */
+export function createDetector(model: Model | readonly Model[]): Detector {
+  const models = [model].flat();
+  if (!models.every((each) => each?.scan))
+    throw new TypeError("createDetector takes models; decodeModel makes one of bytes.");
+  const engine = createEngine(passesOf(models));
+  return {
+    detect(image, options = {}) {
+      checkOptions(options);
+      return engine(image, (frame) => findCandidates(frame, models, options))
+        .flatMap((candidates, index) => {
+          const { threshold = models[index].defaults.threshold } = options;
+          return candidates
+            .map((each) => toDetection(each, models[index]))
+            .filter(({ score }) => score >= threshold);
+        })
+        .sort((a, b) => b.score - a.score);
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { FEATURE_LAYOUTS } from "@svmface/image/simd";
+import { damaged, decodeContainer, encodeContainer } from "@svmface/kernel/container";
+import { faultOfCascade } from "@svmface/rsv-cascade/simd";
+import type { Model, Pass } from "./model.js";
+import { POSE_READOUTS } from "./pose.js";
+
+const FORMAT = { kind: "detector", version: 1 };
+const MAX_WINDOW_PIXELS = 256;
+
+type Limit = [name: string, value: unknown, low: number, high: number];
+
+function faultOfNumbers(limits: Limit[]): string | undefined {
+  const broken = limits.find(
+    ([, value, low, high]) => !(typeof value === "number" && value >= low && value <= high),
+  );
+  return broken && `its ${broken[0]} is ${broken[1]}, not from ${broken[2]} to ${broken[3]}`;
+}
+
+function faultOfPass({ features, objectSize, cascade }: Pass, landmarkCount: number): string | undefined {
+  if (!Object.hasOwn(FEATURE_LAYOUTS, features)) return `its features are "${features}"`;
+  const fault = faultOfCascade(cascade);
+  if (fault) return fault;
+  const { cell, channels } = FEATURE_LAYOUTS[features];
+  const { shape, readouts } = cascade;
+  if (![0, POSE_READOUTS.length, POSE_READOUTS.length + 2 * landmarkCount].includes(readouts.length)) {
+    return `a pass has ${readouts.length} read-outs`;
+  }
+  return faultOfNumbers([
+    ["number of channels", shape.channels, channels, channels],
+    ["window's longer side", Math.max(shape.columns, shape.rows) * cell, 2, MAX_WINDOW_PIXELS],
+    ["objectSize", objectSize, 4, 4 * MAX_WINDOW_PIXELS],
+  ]);
+}
+
+function faultOfModel(model: Model): string | undefined {
+  const { label, aspect, landmarks, scan, verifiers, calibration, defaults } = model ?? {};
+  const named = Array.isArray(landmarks) && [label, ...landmarks].every((name) => typeof name === "string");
+  if (!named || !Array.isArray(verifiers) || ![scan, calibration, defaults, ...verifiers].every(Boolean)) {
+    return "some of its fields are missing";
+  }
+  return (
+    [scan, ...verifiers].map((pass) => faultOfPass(pass, landmarks.length)).find(Boolean) ??
+    faultOfNumbers([
+      ["aspect", aspect, 0.01, 100],
+      ["stride", Number.isInteger(scan.stride) && scan.stride, 1, 64],
+      ["scaleStep", scan.scaleStep, 1.02, 4],
+      ["gain", calibration.gain, 0, 1e6],
+      ["bias", calibration.bias, -1e6, 1e6],
+      ["threshold", defaults.threshold, 0, 1],
+      ["minSize", defaults.minSize, 0, 65535],
+      ["sizeGrowth", defaults.sizeGrowth, 0, 1000],
+      ...verifiers.flatMap(({ maxOverlap, carry }): Limit[] => [
+        ["maxOverlap", maxOverlap, 0, 1],
+        ["carry", carry, 0, 100],
+      ]),
+    ])
+  );
+}
+
+/**
+ * Saves a model, without loss.
+ * @throws RangeError if it could not be read back.
+ */
+export function encodeModel(model: Model): Uint8Array {
+  const fault = faultOfModel(model);
+  if (fault) throw new RangeError(`This model cannot be saved: ${fault}.`);
+  return encodeContainer(FORMAT, model);
+}
+
+/**
+ * Reads and checks a saved model.
+ * @throws Error of one sentence if the bytes are no detector, are damaged, or need a newer release.
+ */
+export function decodeModel(bytes: Uint8Array | ArrayBuffer): Model {
+  const model = decodeContainer(FORMAT, bytes).value as Model;
+  const fault = faultOfModel(model);
+  if (fault) throw damaged(fault);
+  return model;
+}

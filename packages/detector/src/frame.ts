@@ -1,0 +1,91 @@
+import {
+  CELL_SLACK,
+  cellsAlong,
+  FEATURE_LAYOUTS,
+  type Features,
+  type Image,
+  type ImageExports,
+  loadOctaves,
+  type Octaves,
+  renderView,
+  type Size,
+  type View,
+  writeCells,
+} from "@svmface/image/simd";
+import {
+  type CascadeExports,
+  type CellMap,
+  type PackedCascade,
+  packCascade,
+} from "@svmface/rsv-cascade/simd";
+import { defineModule, KEEP_LIMIT, type Workspace } from "@svmface/simd";
+import inlined from "../wasm/detector.js";
+import type { Pass } from "./model.js";
+
+type Exports = ImageExports & CascadeExports;
+
+const simd = /* @__PURE__ */ defineModule<Exports>(inlined);
+
+/** Supplies the compiled `detector.wasm`, for runtimes that refuse to compile bytes. */
+export const useWasm = (compiled: object): void => simd.use(compiled);
+
+/** An image that is ready to be searched. */
+export interface Frame extends Size {
+  readonly workspace: Workspace<Exports>;
+  readonly octaves: Octaves;
+  readonly cascades: ReadonlyMap<Pass, PackedCascade>;
+}
+
+/** Loads an image, and runs `work` on it. The frame is valid only during that call. */
+export type Engine = <Result>(image: Image, work: (frame: Frame) => Result) => Result;
+
+/** An engine for the given passes. It makes its WebAssembly instance on first use, and drops one that has grown large. */
+export function createEngine(passes: readonly Pass[]): Engine {
+  let idle: Pick<Frame, "workspace" | "cascades"> | undefined;
+
+  function start() {
+    const workspace = simd.instantiate();
+    return {
+      workspace,
+      cascades: new Map(passes.map((pass) => [pass, packCascade(workspace, pass.cascade)])),
+    };
+  }
+
+  return (image, work) => {
+    const { workspace, cascades } = idle ?? start();
+    idle = undefined;
+    try {
+      return workspace.scoped(() => {
+        const octaves = loadOctaves(workspace, image);
+        return work({ workspace, cascades, octaves, width: octaves[0].width, height: octaves[0].height });
+      });
+    } finally {
+      if (workspace.size <= KEEP_LIMIT) idle = { workspace, cascades };
+    }
+  };
+}
+
+/** The pass's cascade in the frame's memory. */
+export function cascadeOf({ cascades }: Frame, pass: Pass): PackedCascade {
+  const packed = cascades.get(pass);
+  if (!packed) throw new Error("This pass was not given to createEngine.");
+  return packed;
+}
+
+/** The cells of one or more views of the same size, stacked into one map. */
+export function renderCells(
+  { workspace, octaves }: Frame,
+  features: Features,
+  views: readonly View[],
+): CellMap {
+  const columns = cellsAlong(features, views[0].width);
+  const rows = cellsAlong(features, views[0].height);
+  const bytes = columns * rows * FEATURE_LAYOUTS[features].channels * 2;
+  const address = workspace.allocate(views.length * bytes + CELL_SLACK);
+  const { top } = workspace;
+  for (let i = 0; i < views.length; i++) {
+    writeCells(workspace, features, renderView(workspace, octaves, views[i]), address + i * bytes);
+    workspace.top = top;
+  }
+  return { address, columns, rows: rows * views.length };
+}

@@ -1,0 +1,98 @@
+import type { Box } from "@svmface/image/simd";
+import { iou, sharedArea } from "./overlap.js";
+import { boxOf, type Candidate, wrapAngle } from "./pose.js";
+
+/** Two detections with a higher IoU, or with more of the smaller one covered, are of the same object. */
+const SAME_OBJECT = { iou: 0.3, cover: 0.7 };
+/** Candidates further apart in roll are different readings of a place, and neither stands for the other. */
+const SAME_ROLL = Math.PI / 6;
+
+interface Entry {
+  readonly candidate: Candidate;
+  readonly box: Box;
+  taken: boolean;
+}
+
+/**
+ * Best first, each candidate that is still free takes the free ones that `belongs` gives it. Only boxes that share some
+ * rows are compared, which keeps a large image from costing the square of its candidates.
+ */
+function cluster(
+  candidates: readonly Candidate[],
+  aspect: number,
+  belongs: (best: Entry, other: Entry) => boolean,
+) {
+  const entries = candidates.map(
+    (candidate): Entry => ({ candidate, box: boxOf(candidate, aspect), taken: false }),
+  );
+  entries.sort((a, b) => b.candidate.score - a.candidate.score);
+  const bandHeight = 2 * entries.reduce((least, { box }) => Math.min(least, box.height), Infinity);
+  const bands = new Map<number, Entry[]>();
+  const forEachBand = ({ y, height }: Box, visit: (band: Entry[]) => void) => {
+    for (let index = Math.floor(y / bandHeight); index * bandHeight <= y + height; index++) {
+      const band = bands.get(index) ?? [];
+      if (band.length === 0) bands.set(index, band);
+      visit(band);
+    }
+  };
+  for (const entry of entries) forEachBand(entry.box, (band) => band.push(entry));
+
+  const clusters: Entry[][] = [];
+  for (const best of entries) {
+    if (best.taken) continue;
+    best.taken = true;
+    const members = [best];
+    forEachBand(best.box, (band) => {
+      for (const other of band) {
+        if (other.taken || !belongs(best, other)) continue;
+        other.taken = true;
+        members.push(other);
+      }
+    });
+    clusters.push(members);
+  }
+  return clusters;
+}
+
+const alike = (a: Entry, b: Entry, overlap: number) =>
+  iou(a.box, b.box) > overlap && Math.abs(wrapAngle(a.candidate.roll - b.candidate.roll)) < SAME_ROLL;
+
+/** The candidates, best first, without those whose IoU with a better one is above `maxOverlap`. */
+export function thin(candidates: readonly Candidate[], aspect: number, maxOverlap: number): Candidate[] {
+  return cluster(candidates, aspect, (best, other) => alike(best, other, maxOverlap)).map(
+    ([best]) => best.candidate,
+  );
+}
+
+function sameObject({ box: a }: Entry, { box: b }: Entry): boolean {
+  const smaller = Math.min(a.width * a.height, b.width * b.height);
+  return iou(a, b) > SAME_OBJECT.iou || sharedArea(a, b) > SAME_OBJECT.cover * smaller;
+}
+
+/** The best member's score, at the mean pose of those that agree with it. Weaker members count for less. */
+function blend(members: readonly Entry[]): Candidate {
+  const best = members[0].candidate;
+  const voters = members.filter((member) => alike(members[0], member, 0.5)).map(({ candidate }) => candidate);
+  if (voters.length < 2) return best;
+  const weights = voters.map(({ score }) => Math.exp((score - best.score) / 4));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  const mean = (value: (voter: Candidate) => number) =>
+    voters.reduce((sum, voter, i) => sum + weights[i] * value(voter), 0) / total;
+  return {
+    x: mean(({ x }) => x),
+    y: mean(({ y }) => y),
+    size: mean(({ size }) => size),
+    roll: best.roll + mean(({ roll }) => wrapAngle(roll - best.roll)),
+    stretch: mean(({ stretch }) => stretch),
+    score: best.score,
+    landmarks: best.landmarks.map((_, i) => ({
+      x: mean(({ landmarks }) => landmarks[i].x),
+      y: mean(({ landmarks }) => landmarks[i].y),
+    })),
+  };
+}
+
+/** One candidate for each object, best first. */
+export function group(candidates: readonly Candidate[], aspect: number): Candidate[] {
+  return cluster(candidates, aspect, sameObject).map(blend);
+}

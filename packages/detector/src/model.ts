@@ -1,0 +1,64 @@
+import type { Features } from "@svmface/image/simd";
+import type { Cascade, Shape } from "@svmface/rsv-cascade/simd";
+
+/** How a classifier sees an object: as a window of cells that is centred on it. */
+export interface Window {
+  readonly features: Features;
+  readonly shape: Shape;
+  /** The object's size, √(width · height), in the window's pixels. */
+  readonly objectSize: number;
+}
+
+/**
+ * One classifier of windows. Its cascade has no read-outs, or those of `POSE_READOUTS` followed by an x and a y for each
+ * of the model's landmarks, if it places them.
+ */
+export interface Pass {
+  readonly features: Features;
+  /** The object's size, √(width · height), in the window's pixels. */
+  readonly objectSize: number;
+  readonly cascade: Cascade;
+}
+
+/** The pass that slides over a pyramid, and proposes candidates. */
+export interface Scan extends Pass {
+  /** Cells from one window to the next. */
+  readonly stride: number;
+  /** The ratio of sizes from one level of the pyramid to the next. */
+  readonly scaleStep: number;
+}
+
+/** A pass that takes a closer look at each candidate, centred and turned upright. */
+export interface Verifier extends Pass {
+  /** A candidate is not looked at if its IoU with a better one is above this. */
+  readonly maxOverlap: number;
+  /** The share of a candidate's score so far that is added to this pass's. */
+  readonly carry: number;
+}
+
+/** A trained detector: immutable plain data. */
+export interface Model {
+  /** What it finds. */
+  readonly label: string;
+  /** The width of a typical object over its height. */
+  readonly aspect: number;
+  /** The names of the points that it places on each object. */
+  readonly landmarks: readonly string[];
+  readonly scan: Scan;
+  readonly verifiers: readonly Verifier[];
+  /** A detection's score is the logistic function of gain · (the last pass's score) + bias. */
+  readonly calibration: { readonly gain: number; readonly bias: number };
+  readonly defaults: {
+    readonly threshold: number;
+    /** The default `minSize` is the larger of `minSize` and `sizeGrowth` · ∛(the image's pixels). */
+    readonly minSize: number;
+    readonly sizeGrowth: number;
+  };
+}
+
+/** The window that a pass reads. */
+export const windowOf = ({ features, objectSize, cascade }: Pass): Window => ({
+  features,
+  objectSize,
+  shape: cascade.shape,
+});

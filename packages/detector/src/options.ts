@@ -1,0 +1,55 @@
+import type { Size } from "@svmface/image/simd";
+import type { Model } from "./model.js";
+
+/** A size is √(width · height) of a box, in the image's pixels. */
+export interface DetectOptions {
+  /**
+   * The smallest objects to look for. Halving it takes four times as long. The default comes from the model, and grows
+   * with the image. Nothing below half the model's window is looked for.
+   */
+  readonly minSize?: number;
+  /** The largest objects to look for. By default, any. */
+  readonly maxSize?: number;
+  /** The lowest score to report, from 0 to 1. The default comes from the model; 0 keeps every candidate. */
+  readonly threshold?: number;
+  /** How far objects may be turned either way, up to 180 degrees. Each 45° past the default 25° costs two more scans. */
+  readonly maxRoll?: number;
+}
+
+/** One scan finds objects that are turned this many degrees from its own angle. */
+const ROLL_REACH = 25;
+const ROLL_STEP = 45;
+
+function checkRange(name: string, value: number | undefined, low: number, high: number): void {
+  if (value === undefined || (typeof value === "number" && value >= low && value <= high)) return;
+  const range = high === Infinity ? `of at least ${low}` : `from ${low} to ${high}`;
+  throw new RangeError(
+    `${name} must be a number ${range}, but is ${typeof value === "string" ? `"${value}"` : value}.`,
+  );
+}
+
+/** @throws RangeError naming the first option that is out of range. */
+export function checkOptions({ minSize, maxSize, threshold, maxRoll }: DetectOptions): void {
+  checkRange("minSize", minSize, 0, Infinity);
+  checkRange("maxSize", maxSize, minSize ?? 0, Infinity);
+  checkRange("threshold", threshold, 0, 1);
+  checkRange("maxRoll", maxRoll, 0, 180);
+}
+
+/** The sizes that a model looks for in an image. */
+export function sizesFor({ defaults, scan }: Model, { width, height }: Size, options: DetectOptions) {
+  const { maxSize = Infinity } = options;
+  const usual = Math.max(defaults.minSize, defaults.sizeGrowth * Math.cbrt(width * height));
+  // A maxSize below the usual minSize must not leave nothing to look for.
+  const { minSize = Math.min(usual, maxSize / 2) } = options;
+  return { minSize: Math.max(minSize, scan.objectSize / 2), maxSize };
+}
+
+/** The angles to scan at, in radians. */
+export function rollsFor({ maxRoll = ROLL_REACH }: DetectOptions): number[] {
+  const degrees = [0];
+  for (let turn = ROLL_STEP; turn - ROLL_STEP + ROLL_REACH < maxRoll; turn += ROLL_STEP) {
+    degrees.push(...(turn === 180 ? [turn] : [turn, -turn]));
+  }
+  return degrees.map((turn) => (turn * Math.PI) / 180);
+}

@@ -1,0 +1,123 @@
+// The sliding window. Level n of the pyramid is the image made scaleStepⁿ times smaller, whatever sizes are asked for,
+// so scans can share levels, and a detection does not move when `minSize` changes.
+import { FEATURE_LAYOUTS, pixelsAlong } from "@svmface/image/simd";
+import { type CellMap, evaluateWindows, type WindowScores } from "@svmface/rsv-cascade/simd";
+import { cascadeOf, type Frame, renderCells } from "./frame.js";
+import type { Scan } from "./model.js";
+import { type Candidate, type Pose, pointFrom, refine, viewAround } from "./pose.js";
+
+/** A scan, and the sizes of object that it is to cover, in pixels. */
+export interface Search {
+  readonly scan: Scan;
+  readonly minSize: number;
+  readonly maxSize: number;
+}
+
+/** One scan's verdicts on a band of one level. Valid only until the visitor returns. */
+export interface ScannedBand extends WindowScores {
+  readonly search: Search;
+  readonly map: CellMap;
+  /** The pose that a window stands for, before any read-out. */
+  poseOf(window: number): Pose;
+}
+
+/** The share of a window that may hang over the image's edge. */
+const OVERHANG = 1 / 6;
+/** A level is scanned in bands of about this many values, which bounds the memory and keeps it in the cache. */
+const BAND_VALUES = 2 ** 18;
+
+function levelsOf({ scan, minSize, maxSize }: Search, frame: Frame): [first: number, last: number] {
+  const { cell } = FEATURE_LAYOUTS[scan.features];
+  const { columns, rows } = scan.cascade.shape;
+  const levelOf = (scale: number) => Math.log(scale) / Math.log(scan.scaleStep);
+  const largest = Math.min(frame.width / columns, frame.height / rows) / (cell * (1 - 2 * OVERHANG));
+  const last = Math.min(Math.round(levelOf(maxSize / scan.objectSize)), Math.floor(levelOf(largest)));
+  return [Math.round(levelOf(minSize / scan.objectSize)), last];
+}
+
+/** Scans one level for searches that share their features and their scale step. */
+function scanLevel(
+  frame: Frame,
+  searches: Search[],
+  scale: number,
+  roll: number,
+  visit: (band: ScannedBand) => void,
+) {
+  const { features } = searches[0].scan;
+  const { cell, channels, context } = FEATURE_LAYOUTS[features];
+  const widest = Math.max(...searches.map(({ scan }) => scan.cascade.shape.columns));
+  const tallest = Math.max(...searches.map(({ scan }) => scan.cascade.shape.rows));
+  const [cos, sin] = [Math.abs(Math.cos(roll)), Math.abs(Math.sin(roll))];
+  const cellsOver = (pixels: number, window: number) =>
+    Math.ceil(pixels / scale / cell) + 2 * Math.round(window * OVERHANG);
+  const columns = cellsOver(cos * frame.width + sin * frame.height, widest);
+  const rows = cellsOver(sin * frame.width + cos * frame.height, tallest);
+  const level: Pose = { x: frame.width / 2, y: frame.height / 2, size: cell * scale, roll };
+  const bandRows = Math.max(4 * tallest, Math.floor(BAND_VALUES / (columns * channels)));
+
+  // Each band holds the windows whose top row is from `start` to just before `start` + bandRows.
+  for (let start = 0; start < rows; start += bandRows) {
+    const top = Math.max(0, start - context);
+    const bottom = Math.min(rows, start + bandRows + tallest - 1 + context);
+    const centre = { ...pointFrom(level, 0, (top + bottom - rows) / 2), roll };
+    const view = viewAround(
+      centre,
+      scale,
+      pixelsAlong(features, columns),
+      pixelsAlong(features, bottom - top),
+    );
+    frame.workspace.scoped(() => {
+      const cells = renderCells(frame, features, [view]);
+      for (const search of searches) {
+        const { cascade, stride, objectSize } = search.scan;
+        const first = Math.ceil(start / stride) * stride;
+        const end = Math.min(rows, start + bandRows + cascade.shape.rows - 1);
+        if (end - first < cascade.shape.rows) continue;
+        const map = {
+          address: cells.address + (first - top) * columns * channels * 2,
+          columns,
+          rows: end - first,
+        };
+        const scores = evaluateWindows(frame.workspace, cascadeOf(frame, search.scan), map, stride, stride);
+        const poseOf = (window: number): Pose => {
+          const right = (window % scores.across) * stride + (cascade.shape.columns - columns) / 2;
+          const down = first + Math.floor(window / scores.across) * stride + (cascade.shape.rows - rows) / 2;
+          const { x, y } = pointFrom(level, right, down);
+          return { x, y, size: objectSize * scale, roll };
+        };
+        visit({ ...scores, search, map, poseOf });
+      }
+    });
+  }
+}
+
+/** Scans the frame, turned by `roll` radians, and shows `visit` every window. Each level is made once for all that can share it. */
+export function scanWindows(
+  frame: Frame,
+  searches: readonly Search[],
+  roll: number,
+  visit: (band: ScannedBand) => void,
+) {
+  const levels = new Map<string, { scale: number; searches: Search[] }>();
+  for (const search of searches) {
+    const [first, last] = levelsOf(search, frame);
+    for (let index = first; index <= last; index++) {
+      const scale = search.scan.scaleStep ** index;
+      const key = search.scan.features + scale;
+      levels.set(key, { scale, searches: [...(levels.get(key)?.searches ?? []), search] });
+    }
+  }
+  for (const level of levels.values()) scanLevel(frame, level.searches, level.scale, roll, visit);
+}
+
+/** The band's accepted windows whose centre is in the image. */
+export function candidatesOf(frame: Frame, band: ScannedBand): Candidate[] {
+  const candidates: Candidate[] = [];
+  for (let index = 0; index < band.accepted.length; index++) {
+    const window = band.accepted[index];
+    const candidate = refine(band.poseOf(window), band.scores[window], band.readoutsOf(index));
+    const { x, y } = candidate;
+    if (x >= 0 && y >= 0 && x <= frame.width && y <= frame.height) candidates.push(candidate);
+  }
+  return candidates;
+}
