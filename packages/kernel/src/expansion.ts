@@ -1,9 +1,9 @@
 import { prepareBasis } from "./basis.js";
 import { demand } from "./errors.js";
-import type { Matrix } from "./matrix.js";
+import { isSparse, type Matrix } from "./matrix.js";
 import { planFor } from "./plan.js";
 import type { Expansion, Kernel } from "./types.js";
-import { range, toVectors, type Vectors, valuesOf } from "./vectors.js";
+import { forEachEntry, range, toVectors, type Vectors, valuesOf } from "./vectors.js";
 import { type Space, simd } from "./wasm.js";
 
 /** One of several expansions over shared vectors: Σ weights[i] · k(vectors[support[i]], x) + bias. */
@@ -18,7 +18,7 @@ export interface Readout {
 const TOLERANCE = 1e-4;
 
 /** Puts the weights in groups of four neighbours, leaving out the groups that have none. */
-function putWeights(space: Space, { support, weights, bias }: Readout, valueSize: number) {
+function putWeights(space: Space, { support, weights }: Readout, valueSize: number) {
   const offsets: number[] = [];
   const grouped: number[] = [];
   support.forEach((row, i) => {
@@ -33,11 +33,51 @@ function putWeights(space: Space, { support, weights, bias }: Readout, valueSize
     offsets: space.put(new Int32Array(offsets)),
     weights: space.put(new Float64Array(grouped)),
     quads: offsets.length,
-    bias,
   };
 }
 
-function prepare(space: Space, kernel: Kernel, basis: Vectors, readouts: readonly Readout[], bytes: boolean) {
+/** Σ weights[i] · vectors[support[i]]: under the linear kernel, the one vector that stands for them all. */
+export function collapse(vectors: Vectors, { support, weights }: Readout): Float64Array {
+  const sum = new Float64Array(vectors.shape[1]);
+  support.forEach((row, i) => {
+    forEachEntry(vectors, row, (column, value) => {
+      sum[column] += weights[i] * value;
+    });
+  });
+  return sum;
+}
+
+function dot(vectors: Vectors, row: number, normal: Float64Array): number {
+  let sum = 0;
+  if (isSparse(vectors)) {
+    const { starts, indices, values } = vectors;
+    for (let k = starts[row]; k < starts[row + 1]; k++) sum += values[k] * normal[indices[k]];
+  } else {
+    const { data } = vectors;
+    for (let j = 0, k = row * normal.length; j < normal.length; j++, k++) sum += data[k] * normal[j];
+  }
+  return sum;
+}
+
+/** Adds each readout's sum for each query to `results`. */
+type AddSums = (queries: Vectors, results: Float64Array) => void;
+
+function prepareLinear(basis: Vectors, readouts: readonly Readout[]): AddSums {
+  const normals = readouts.map((readout) => collapse(basis, readout));
+  return (queries, results) => {
+    for (let row = 0, at = 0; row < queries.shape[0]; row++) {
+      for (const normal of normals) results[at++] += dot(queries, row, normal);
+    }
+  };
+}
+
+function prepareKernel(
+  space: Space,
+  kernel: Kernel,
+  basis: Vectors,
+  readouts: readonly Readout[],
+  bytes: boolean,
+): AddSums {
   const gain = readouts.reduce(
     (most, { weights }) =>
       Math.max(
@@ -49,20 +89,29 @@ function prepare(space: Space, kernel: Kernel, basis: Vectors, readouts: readonl
   const plan = planFor(kernel, basis, bytes, TOLERANCE / Math.sqrt(gain));
   const sweep = prepareBasis(space, plan, basis, range(0, basis.shape[0]));
   const sums = readouts.map((readout) => putWeights(space, readout, plan.output));
+  return (queries, results) => {
+    sweep(queries, range(0, queries.shape[0]), (address, row) => {
+      let at = row * sums.length;
+      for (const { offsets, weights, quads } of sums)
+        results[at++] += space.wasm.weightedSum(plan.output, address, offsets, weights, quads);
+    });
+  };
+}
+
+function prepare(space: Space, kernel: Kernel, basis: Vectors, readouts: readonly Readout[], bytes: boolean) {
+  const addSums =
+    kernel.type === "linear"
+      ? prepareLinear(basis, readouts)
+      : prepareKernel(space, kernel, basis, readouts, bytes);
   return (queries: Vectors) => {
     const [rows, columns] = queries.shape;
-    if (rows > 0 && basis.shape[0] > 0 && columns !== basis.shape[1]) {
+    const results = new Float64Array(rows * readouts.length);
+    for (let at = 0; at < results.length; at++) results[at] = readouts[at % readouts.length].bias;
+    if (rows === 0 || basis.shape[0] === 0) return results;
+    if (columns !== basis.shape[1]) {
       throw new RangeError(`Row 0 of vectors has ${columns} values, but the model takes ${basis.shape[1]}.`);
     }
-    const results = new Float64Array(rows * sums.length);
-    if (basis.shape[0] === 0) return results.map((_, i) => sums[i % sums.length].bias);
-    sweep(queries, range(0, rows), (address, row) => {
-      for (let i = 0; i < sums.length; i++) {
-        const { offsets, weights, quads, bias } = sums[i];
-        results[row * sums.length + i] =
-          space.wasm.weightedSum(plan.output, address, offsets, weights, quads) + bias;
-      }
-    });
+    addSums(queries, results);
     return results;
   };
 }

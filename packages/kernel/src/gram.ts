@@ -1,8 +1,11 @@
+import { roundUp } from "@svmface/simd";
 import { prepareBasis } from "./basis.js";
-import { planFor } from "./plan.js";
+import { prefersBatches } from "./panels.js";
+import { type Plan, planFor } from "./plan.js";
+import { pace, type TaskOptions } from "./task.js";
 import type { Kernel } from "./types.js";
 import { range, type Vectors } from "./vectors.js";
-import { simd, viewFloats } from "./wasm.js";
+import { type Space, simd, viewFloats } from "./wasm.js";
 
 /** Calls `visit` with the kernel values of each of `rows`, and its position in `rows`. They last until `visit` returns. */
 export type GramRows = (
@@ -14,13 +17,61 @@ export type GramRows = (
 export interface Gram {
   /** k(x, x) for each example. */
   readonly diagonal: Float64Array;
+  /** Whether four rows at once cost much less than four rows apart. */
+  readonly prefersBatches: boolean;
   /** Prepares to compute the given columns of any rows. The result works until the enclosing `scoped` ends. */
   columns(examples: Int32Array): GramRows;
   /** Runs `work`, then frees the columns that it prepared. */
   scoped<Result>(work: () => Promise<Result>): Promise<Result>;
 }
 
-const DIAGONAL_BLOCK = 32;
+/** The most memory for a table of all distances. */
+const MAX_TABLE_BYTES = 2 ** 30;
+
+function scopesOf(space: Space): Gram["scoped"] {
+  return async (work) => {
+    const top = space.top;
+    try {
+      return await work();
+    } finally {
+      space.top = top;
+    }
+  };
+}
+
+function columnsOf(space: Space, plan: Plan, vectors: Vectors, examples: Int32Array): GramRows {
+  const sweep = prepareBasis(space, plan, vectors, examples);
+  return (rows, visit) =>
+    sweep(vectors, rows, (address, position) =>
+      visit(viewFloats(space, plan.output, address, examples.length), position),
+    );
+}
+
+function diagonalOf(space: Space, plan: Plan, vectors: Vectors): Float64Array {
+  const { measure } = plan;
+  const diagonal = new Float64Array(vectors.shape[0]);
+  if (measure.type === "gaussian") return diagonal.fill(1);
+  if (measure.type === "parts") return diagonal.fill(measure.parts.length);
+  const blockSize = plan.indexed ? 512 : 32;
+  for (let first = 0; first < diagonal.length; first += blockSize) {
+    const block = range(first, Math.min(diagonal.length, first + blockSize));
+    space.scoped(() =>
+      columnsOf(
+        space,
+        plan,
+        vectors,
+        block,
+      )(block, (values, i) => {
+        diagonal[first + i] = values[i];
+      }),
+    );
+  }
+  const huge = diagonal.findIndex((value) => !Number.isFinite(Math.fround(4 * value)));
+  if (huge < 0) return diagonal;
+  throw new RangeError(
+    `The kernel of row ${huge} with itself is ${diagonal[huge]}, which is too large: scale the data.`,
+  );
+}
 
 /**
  * The kernel matrix of checked rows (see `toVectors`).
@@ -30,44 +81,62 @@ const DIAGONAL_BLOCK = 32;
 export function createGram(kernel: Kernel, vectors: Vectors, tolerance: number): Gram {
   const space = simd.instantiate();
   const plan = planFor(kernel, vectors, true, tolerance);
-
-  function columns(examples: Int32Array): GramRows {
-    const sweep = prepareBasis(space, plan, vectors, examples);
-    return (rows, visit) =>
-      sweep(vectors, rows, (address, position) =>
-        visit(viewFloats(space, plan.output, address, examples.length), position),
-      );
-  }
-
-  const diagonal = new Float64Array(vectors.shape[0]);
-  if (kernel.type === "gaussian") diagonal.fill(1);
-  else if (kernel.type === "parts") diagonal.fill(kernel.parts.length);
-  else {
-    for (let first = 0; first < diagonal.length; first += DIAGONAL_BLOCK) {
-      const block = range(first, Math.min(diagonal.length, first + DIAGONAL_BLOCK));
-      space.scoped(() =>
-        columns(block)(block, (values, i) => {
-          diagonal[first + i] = values[i];
-        }),
-      );
-    }
-  }
-  const huge = diagonal.findIndex((value) => !Number.isFinite(Math.fround(4 * value)));
-  if (huge >= 0)
-    throw new RangeError(
-      `The kernel of row ${huge} with itself is ${diagonal[huge]}, which is too large: scale the data.`,
-    );
-
   return {
-    diagonal,
-    columns,
-    async scoped(work) {
-      const top = space.top;
-      try {
-        return await work();
-      } finally {
-        space.top = top;
-      }
-    },
+    diagonal: diagonalOf(space, plan, vectors),
+    prefersBatches: prefersBatches(plan, vectors),
+    columns: (examples) => columnsOf(space, plan, vectors, examples),
+    scoped: scopesOf(space),
   };
 }
+
+/**
+ * Like `createGram` for the kernel with each of `gammas`, to be used one after the other. Gaussian kernels share one table
+ * of distances, if that fits in 1 GiB.
+ */
+export async function* createGrams(
+  kernel: Kernel,
+  gammas: readonly number[],
+  vectors: Vectors,
+  tolerance: number,
+  task: TaskOptions = {},
+): AsyncGenerator<Gram> {
+  const plan = planFor(withGamma(kernel, Math.max(...gammas)), vectors, true, tolerance);
+  const { output } = plan;
+  const size = vectors.shape[0];
+  if (kernel.type !== "gaussian" || gammas.length === 1 || size * size * output > MAX_TABLE_BYTES) {
+    for (const gamma of gammas) yield createGram(withGamma(kernel, gamma), vectors, tolerance);
+    return;
+  }
+  const space = simd.instantiate();
+  const table = space.allocate(size * size * output);
+  const distancesOf = (row: number) => viewFloats(space, output, table + row * size * output, size);
+  const measure = columnsOf(space, { ...plan, measure: { type: "distance" } }, vectors, range(0, size));
+  for (let first = 0; first < size; first += 32) {
+    measure(range(first, Math.min(size, first + 32)), (values, i) => distancesOf(first + i).set(values));
+    await pace(task, "Measuring distances", first / size);
+  }
+  for (const gamma of gammas) {
+    const columns = (examples: Int32Array): GramRows => {
+      const count = roundUp(examples.length, 4);
+      const out = space.zeros(count * output);
+      return (rows, visit) => {
+        const values = viewFloats(space, output, out, examples.length);
+        rows.forEach((row, position) => {
+          const distances = distancesOf(row);
+          for (let i = 0; i < examples.length; i++) values[i] = distances[examples[i]];
+          space.wasm.gaussian(output, out, out, count, gamma, false);
+          visit(values, position);
+        });
+      };
+    };
+    yield {
+      diagonal: new Float64Array(size).fill(1),
+      prefersBatches: false,
+      columns,
+      scoped: scopesOf(space),
+    };
+  }
+}
+
+const withGamma = (kernel: Kernel, gamma: number): Kernel =>
+  "gamma" in kernel ? { ...kernel, gamma } : kernel;

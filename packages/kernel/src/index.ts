@@ -1,6 +1,6 @@
 export { demand, demandPositive } from "./errors.js";
-export { createEvaluator, evaluateExpansion, type Readout } from "./expansion.js";
-export { createGram, type Gram, type GramRows } from "./gram.js";
+export { collapse, createEvaluator, evaluateExpansion, type Readout } from "./expansion.js";
+export { createGram, createGrams, type Gram, type GramRows } from "./gram.js";
 export {
   isSparse,
   type Matrix,
@@ -21,5 +21,5 @@ export { checkKernel } from "./plan.js";
 export * from "./random.js";
 export * from "./task.js";
 export type * from "./types.js";
-export { forEachEntry, pickVectors, range, toVectors, type Vectors, valuesOf } from "./vectors.js";
+export { forEachEntry, pickVectors, range, toSparse, toVectors, type Vectors, valuesOf } from "./vectors.js";
 export { useWasm } from "./wasm.js";

@@ -2,14 +2,24 @@ import { roundUp } from "@svmface/simd";
 import type { Basis, Compare } from "./basis.js";
 import { finish } from "./finish.js";
 import { readRow } from "./matrix.js";
-import { isRadial } from "./plan.js";
-import type { Vectors } from "./vectors.js";
+import { isRadial, type Plan } from "./plan.js";
+import { forEachEntry, type Vectors } from "./vectors.js";
 import { viewFloats } from "./wasm.js";
 
 /** Rows in a panel: see assembly/layout.ts. */
 export const PANEL = 32;
 /** Skipping the zeros of one query beats taking four queries at once, below this share of filled cells. */
 const LIST_DENSITY = 0.5;
+
+/** Whether most of the time goes into dot products that are faster four queries at a time. */
+export function prefersBatches({ indexed, measure }: Plan, vectors: Vectors): boolean {
+  const [rows, columns] = vectors.shape;
+  if (indexed || measure.type === "custom" || columns < 64) return false;
+  const samples = Math.min(rows, 16);
+  let filled = 0;
+  for (let i = 0; i < samples; i++) forEachEntry(vectors, Math.floor((i * rows) / samples), () => filled++);
+  return filled >= LIST_DENSITY * samples * columns;
+}
 
 /** For dense rows: interleaves them in panels, and takes their dot products with one or four queries at a time. */
 export function compareByPanels({ space, plan, vectors, rows, stride, batch }: Basis): Compare {

@@ -1,5 +1,5 @@
 import ndarray from "ndarray";
-import { badValue } from "./errors.js";
+import { badValue, demand } from "./errors.js";
 import {
   allocateLike,
   isSparse,
@@ -15,6 +15,8 @@ import {
 /** A matrix as the library keeps it: contiguous rows, or sparse ones. */
 export type Vectors = Rows | SparseMatrix;
 
+const MAX_SPARSE_COLUMNS = 2 ** 26;
+
 /** All the stored values. */
 export const valuesOf = (vectors: Vectors): Values => (isSparse(vectors) ? vectors.values : vectors.data);
 
@@ -22,6 +24,12 @@ function checkStructure(
   { shape: [rows, columns], starts, indices, values }: SparseMatrix,
   name: string,
 ): void {
+  demand(
+    columns <= MAX_SPARSE_COLUMNS,
+    `The number of columns in ${name}`,
+    columns,
+    `at most ${MAX_SPARSE_COLUMNS}`,
+  );
   if (
     starts.length !== rows + 1 ||
     starts[0] !== 0 ||
@@ -103,6 +111,20 @@ export function forEachEntry(
     for (let column = 0; column < values.length; column++)
       if (values[column] !== 0) visit(column, values[column]);
   }
+}
+
+/** The same rows as sparse ones. */
+export function toSparse(vectors: Vectors): SparseMatrix {
+  if (isSparse(vectors)) return vectors;
+  const values = vectors.data.filter((value) => value !== 0);
+  const starts = new Int32Array(vectors.shape[0] + 1);
+  const indices = new Int32Array(values.length);
+  for (let row = 0, filled = 0; row < vectors.shape[0]; starts[++row] = filled) {
+    forEachEntry(vectors, row, (column) => {
+      indices[filled++] = column;
+    });
+  }
+  return { shape: vectors.shape, starts, indices, values };
 }
 
 /** The whole numbers from `start` up to, but without, `end`. */

@@ -1,6 +1,6 @@
 import { demand, demandPositive, type Matrix, toVectors, type Vectors } from "@svmface/kernel";
 import type { Formulation } from "./formulations.js";
-import type { SolverSettings } from "./solve.js";
+import type { Report, SolverSettings } from "./solve.js";
 
 const TYPES = ["c-svc", "nu-svc", "one-class", "epsilon-svr", "nu-svr"];
 
@@ -43,4 +43,11 @@ export function checkEach<Value>(
   demand(values?.length === rows, `The number of ${name}`, values?.length ?? 0, `${rows}, one for each row`);
   for (let i = 0; i < rows; i++)
     if (!fits(values[i])) demand(false, `Row ${i} of ${name}`, values[i], expected);
+}
+
+export function demandConvergence({ converged, iterations, gap }: Report): void {
+  if (converged) return;
+  throw new Error(
+    `The solver stopped after ${iterations} steps with a KKT gap of ${gap.toPrecision(3)}: scale the data, lower C or raise maxIterations.`,
+  );
 }

@@ -1,13 +1,7 @@
 // Each kind of SVM as a problem for the one solver, and that problem's optimum as a decision function.
 import { demand, type Readout, range, type TaskOptions } from "@svmface/kernel";
-import {
-  type Bench,
-  DEFAULT_TOLERANCE,
-  type Problem,
-  type Report,
-  type SolverSettings,
-  solve,
-} from "./solve.js";
+import type { KernelRows } from "./rows.js";
+import { DEFAULT_TOLERANCE, type Problem, type Report, type SolverSettings, solve } from "./solve.js";
 
 export type SvmType = "c-svc" | "nu-svc" | "one-class" | "epsilon-svr" | "nu-svr";
 
@@ -30,8 +24,9 @@ export interface Sample {
 }
 
 /** A decision function over rows of the training data. */
-export interface Fit extends Readout {
-  readonly report: Report;
+export interface Fit extends Readout, Report {
+  /** How many support vectors have the largest weight that they may. */
+  readonly bounded: number;
 }
 
 const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
@@ -140,12 +135,13 @@ export function kernelTolerance(
 
 /** Trains one decision function. */
 export async function fit(
-  bench: Bench,
+  pool: KernelRows,
   formulation: Formulation,
   sample: Sample,
   options: SolverSettings & TaskOptions,
 ): Promise<Fit> {
-  const optimum = await solve(bench, pose(formulation, sample), options);
+  const problem = pose(formulation, sample);
+  const optimum = await solve(pool, problem, options);
   const [first, second = first] = optimum.levels;
   // A ν-SVC finds its own margin; dividing by it puts the margin at ±1, as in a C-SVC.
   const margin = formulation.type === "nu-svc" && second > first ? (second - first) / 2 : 1;
@@ -158,6 +154,9 @@ export async function fit(
     support: sample.examples.filter((_, i) => net[i] !== 0),
     weights: net.filter((weight) => weight !== 0),
     bias: (first + second) / 2 / margin,
-    report: { ...optimum.report, objective: optimum.report.objective / margin ** 2 },
+    ...optimum.report,
+    objective: optimum.report.objective / margin ** 2,
+    bounded: optimum.weights.filter((w, i) => w !== 0 && (w === problem.lower[i] || w === problem.upper[i]))
+      .length,
   };
 }

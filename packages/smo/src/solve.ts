@@ -5,10 +5,9 @@
 // With gradients g = targets − Kw, it is solved when in each group no weight that may rise has a higher gradient than
 // one that may fall. The largest such difference is the gap. Each step moves weight between two variables, chosen
 // with second-order information (Fan, Chen and Lin, 2005).
-import { type Gram, pace, type TaskOptions } from "@svmface/kernel";
-import { KernelRows } from "./rows.js";
-import { joinPadded, Subproblem } from "./subproblem.js";
-import { type Space, simd } from "./wasm.js";
+import { pace, type TaskOptions } from "@svmface/kernel";
+import type { KernelRows } from "./rows.js";
+import { Subproblem } from "./subproblem.js";
 
 export interface Problem {
   readonly examples: Int32Array;
@@ -50,18 +49,11 @@ export interface Optimum {
   readonly report: Report;
 }
 
-/** The memory that the solves of one training share, one after the other. */
-export interface Bench {
-  readonly gram: Gram;
-  readonly space: Space;
-}
-
-export const createBench = (gram: Gram): Bench => ({ gram, space: simd.instantiate() });
-
 export const DEFAULT_TOLERANCE = 1e-3;
 const STEPS_PER_ROUND = 1000;
 /** Setting variables aside pays once no more than this share remains. */
 const SHRINK_TO = 0.6;
+const SMALLEST_TO_SHRINK = 64;
 
 const gapOf = (problem: Subproblem) =>
   Math.max(0, ...problem.extremes().map(({ highest, lowest }) => highest - lowest));
@@ -108,25 +100,21 @@ function changesOf(examples: Int32Array, change: (variable: number) => number): 
   return changes;
 }
 
-/** Solves the problem to the tolerance, or reports that it could not. */
+/** The most steps that the solver takes unless told otherwise. */
+export const defaultIterations = (variables: number): number => Math.max(1e7, 100 * variables);
+
+/** Solves the problem to the tolerance, or reports that it could not. `pool` must cover the problem's examples. */
 export async function solve(
-  { gram, space }: Bench,
+  pool: KernelRows,
   problem: Problem,
   options: SolverSettings & TaskOptions,
 ): Promise<Optimum> {
-  const { tolerance = DEFAULT_TOLERANCE, cacheSize = 512, shrinking = true } = options;
-  const { maxIterations = Math.max(1e7, 100 * problem.examples.length) } = options;
+  const { tolerance = DEFAULT_TOLERANCE, shrinking = true } = options;
+  const { maxIterations = defaultIterations(problem.examples.length) } = options;
   let iterations = 0;
   let firstGap = 0;
   let fraction = 0;
   const pause = () => pace(options, "Solving", fraction);
-
-  async function scoped<Result>(work: () => Promise<Result>): Promise<Result> {
-    const top = space.top;
-    const result = await gram.scoped(work);
-    space.top = top;
-    return result;
-  }
 
   async function optimise(current: Subproblem, rows: KernelRows, goal: number): Promise<void> {
     const { length } = current.examples;
@@ -137,9 +125,9 @@ export async function solve(
       const steps = await current.step(rows, limit, goal, pause);
       iterations += steps;
       if (steps === 0) return;
-      if (!shrinking || steps < limit) continue;
+      if (!shrinking || steps < limit || length <= SMALLEST_TO_SHRINK) continue;
       const { active, settled } = splitSettled(current);
-      if (length - settled.length <= SHRINK_TO * length && length > 64)
+      if (length - settled.length <= SHRINK_TO * length)
         await optimisePart(current, rows, active, settled, goal);
     }
   }
@@ -152,54 +140,48 @@ export async function solve(
     settled: number[],
     goal: number,
   ): Promise<void> {
-    const changes = await scoped(async () => {
-      const part = new Subproblem(space, gram.diagonal, current, active);
-      await optimise(part, rows.part(joinPadded(active)), goal);
-      const { sources, weights, gradients } = part;
-      const changes = changesOf(part.examples, (i) =>
-        sources[i] < 0 ? 0 : weights[i] - current.weights[sources[i]],
-      );
-      const target = current.gradients;
-      sources.forEach((source, i) => {
-        if (source < 0) return;
-        current.weights[source] = weights[i];
-        target[source] = gradients[i];
-      });
-      return changes;
+    const before = current.weights.slice();
+    await pool.scoped(async () => {
+      const part = new Subproblem(pool, current, active);
+      await optimise(part, rows.against(part.examples), goal);
+      part.copyTo(current);
     });
-    const sums = await scoped(() =>
-      rows.part(joinPadded([settled])).sum([...changes.keys()], [...changes.values()], pause),
+    const changes = changesOf(current.examples, (i) => current.weights[i] - before[i]);
+    const sums = await rows.sum(
+      changes,
+      Int32Array.from(settled, (i) => current.examples[i]),
+      pause,
     );
     const { gradients } = current;
-    settled.forEach((variable, i) => {
-      gradients[variable] -= sums[i];
-    });
+    for (let i = 0; i < settled.length; i++) gradients[settled[i]] -= sums[i];
   }
 
-  return scoped(async () => {
-    await pause();
-    const whole = new Subproblem(
-      space,
-      gram.diagonal,
-      { ...problem, gradients: problem.targets },
-      problem.groups,
+  await pause();
+  const { examples, targets, weights } = problem;
+  const sums = await pool.sum(
+    changesOf(examples, (i) => weights[i]),
+    examples,
+    pause,
+  );
+  const variables = {
+    ...problem,
+    weights: weights.slice(),
+    gradients: targets.map((target, i) => target - sums[i]),
+  };
+  return pool.scoped(async () => {
+    const whole = new Subproblem(pool, variables, problem.groups);
+    await optimise(whole, pool.against(whole.examples), tolerance);
+    whole.copyTo(variables);
+    const objective = variables.weights.reduce(
+      (sum, weight, i) => sum - (weight * (targets[i] + variables.gradients[i])) / 2,
+      0,
     );
-    const rows = new KernelRows(space, gram, whole.examples, cacheSize * 2 ** 20);
-    const start = changesOf(whole.examples, (i) => whole.weights[i]);
-    const sums = await rows.sum([...start.keys()], [...start.values()], pause);
-    whole.gradients.set(whole.gradients.map((target, i) => target - sums[i]));
-    await optimise(whole, rows, tolerance);
-
-    const { gradients } = whole;
-    const weights = new Float64Array(problem.examples.length);
-    let objective = 0;
-    whole.sources.forEach((source, i) => {
-      if (source < 0) return;
-      weights[source] = whole.weights[i];
-      objective -= (weights[source] * (problem.targets[source] + gradients[i])) / 2;
-    });
     const gap = gapOf(whole);
     const converged = gap <= tolerance && Number.isFinite(objective);
-    return { weights, levels: levelsOf(whole), report: { objective, iterations, gap, converged } };
+    return {
+      weights: variables.weights,
+      levels: levelsOf(whole),
+      report: { objective, iterations, gap, converged },
+    };
   });
 }

@@ -1,7 +1,9 @@
 import { createGram, demandPositive, type Kernel, pickVectors, range, type Solver } from "@svmface/kernel";
-import { checkEach, toFormulation, toTrainingVectors } from "./checks.js";
+import { checkEach, demandConvergence, toFormulation, toTrainingVectors } from "./checks.js";
 import { fit, kernelTolerance } from "./formulations.js";
-import { createBench, type SolverSettings } from "./solve.js";
+import { KernelRows } from "./rows.js";
+import type { SolverSettings } from "./solve.js";
+import { simd } from "./wasm.js";
 
 export interface SolverOptions<K extends Kernel> extends SolverSettings {
   readonly kernel: K;
@@ -39,12 +41,10 @@ export function createSolver<K extends Kernel>(options: SolverOptions<K>): Solve
       vectors,
       kernelTolerance(formulation, Math.max(1, positiveWeight), options),
     );
-    const { report, ...machine } = await fit(createBench(gram), formulation, sample, { ...options, ...task });
-    if (!report.converged) {
-      throw new Error(
-        `The solver stopped after ${report.iterations} steps with a gap of ${report.gap}: scale the data, lower C or raise maxIterations.`,
-      );
-    }
-    return { kernel, vectors: pickVectors(vectors, machine.support), ...machine };
+    const pool = KernelRows.pool(simd.instantiate(), gram, sample.examples, options.cacheSize);
+    const result = await fit(pool, formulation, sample, { ...options, ...task });
+    demandConvergence(result);
+    const { support, weights, bias } = result;
+    return { kernel, vectors: pickVectors(vectors, support), weights, bias, support };
   };
 }

@@ -1,5 +1,5 @@
 import { roundUp } from "@svmface/simd";
-import type { KernelRows } from "./rows.js";
+import { joinPadded, type KernelRows } from "./rows.js";
 import type { Space } from "./wasm.js";
 
 const FLAT = 1e-12;
@@ -20,17 +20,6 @@ interface Group {
   readonly end: number;
 }
 
-/** Joins lists of variables, each padded for SIMD to a multiple of 4 by repeating its first. */
-export function joinPadded(lists: readonly (readonly number[])[]): Int32Array {
-  const joined = new Int32Array(lists.reduce((sum, { length }) => sum + roundUp(length, 4), 0));
-  let start = 0;
-  for (const list of lists) {
-    joined.fill(list[0], start).set(list, start);
-    start += roundUp(list.length, 4);
-  }
-  return joined;
-}
-
 /** Some of a problem's variables, side by side in SIMD memory, while the others are held still. */
 export class Subproblem implements Variables {
   readonly examples: Int32Array;
@@ -39,19 +28,16 @@ export class Subproblem implements Variables {
   readonly weights: Float64Array;
   readonly groups: Group[] = [];
   /** Which of the source's variables each one is; −1 for padding, which cannot move. */
-  readonly sources: Int32Array;
+  private readonly sources: Int32Array;
+  private readonly space: Space;
   private readonly addresses: Record<
     "gradients" | "offsets" | "riseBarriers" | "fallBarriers" | "diagonal",
     number
   >;
 
   /** Copies the variables of `source` that `lists` name, each list as one group. */
-  constructor(
-    private readonly space: Space,
-    diagonal: Float64Array,
-    source: Variables,
-    lists: readonly (readonly number[])[],
-  ) {
+  constructor({ space, gram }: KernelRows, source: Variables, lists: readonly (readonly number[])[]) {
+    this.space = space;
     this.examples = joinPadded(lists).map((variable) => source.examples[variable]);
     const { length } = this.examples;
     this.sources = new Int32Array(length).fill(-1);
@@ -70,7 +56,7 @@ export class Subproblem implements Variables {
     this.weights = pick(source.weights);
     this.addresses = {
       gradients: space.put(pick(source.gradients)),
-      diagonal: space.put(new Float32Array(pick(diagonal, this.examples))),
+      diagonal: space.put(new Float32Array(pick(gram.diagonal, this.examples))),
       offsets: space.allocate(length * 4),
       riseBarriers: space.allocate(length * 4),
       fallBarriers: space.allocate(length * 4),
@@ -80,6 +66,16 @@ export class Subproblem implements Variables {
   /** A view, valid until the workspace next allocates. */
   get gradients(): Float64Array {
     return this.space.view(Float64Array, this.addresses.gradients, this.examples.length);
+  }
+
+  /** Writes the weights and gradients back to where they came from. */
+  copyTo({ weights, gradients }: Variables): void {
+    const own = this.gradients;
+    this.sources.forEach((source, i) => {
+      if (source < 0) return;
+      weights[source] = this.weights[i];
+      gradients[source] = own[i];
+    });
   }
 
   /** For each group, the highest gradient of a weight that may rise, and the lowest of one that may fall. */

@@ -1,0 +1,36 @@
+// The default 5×5 grid with 5 folds, beside the same 125 fits one by one.
+import { pickVectors } from "@svmface/kernel";
+import { crossValidate, gridSearch, predict, trainSvm } from "@svmface/smo";
+import { load } from "./datasets.js";
+import { brief, chosen, time } from "./timing.js";
+
+const NAMES = ["cbcl", "real", "a1a", "svmguide1"];
+
+for (const name of chosen(NAMES)) {
+  const data = await load(name);
+  const { folds } = await crossValidate(data);
+  const pick = (keep) => {
+    const rows = [...folds.keys()].filter(keep);
+    return { vectors: pickVectors(data.vectors, rows), labels: rows.map((row) => data.labels[row]) };
+  };
+  const splits = [0, 1, 2, 3, 4].map((fold) => [
+    pick((row) => folds[row] !== fold),
+    pick((row) => folds[row] === fold),
+  ]);
+  const grid = await time(() => gridSearch(data));
+  let difference = 0;
+  const separate = await time(async () => {
+    for (const { C, gamma, score } of grid.result.cells) {
+      let correct = 0;
+      for (const [train, test] of splits) {
+        correct += predict(await trainSvm(train, { C, gamma }), test.vectors).filter(
+          (label, i) => label === test.labels[i],
+        ).length;
+      }
+      difference = Math.max(difference, Math.abs(correct / folds.length - score));
+    }
+  });
+  console.log(
+    `${name}: grid ${brief(grid.seconds)} s, separate ${brief(separate.seconds)} s (${brief(separate.seconds / grid.seconds)}×); accuracies differ by at most ${brief(difference)}`,
+  );
+}

@@ -1,0 +1,16 @@
+/** The result of `work`, and the least of its times in seconds: over five runs, or as many as start within three seconds. */
+export async function time(work) {
+  const first = performance.now();
+  let [result, seconds] = [undefined, Infinity];
+  for (let run = 0; run < 5 && performance.now() - first < 3000; run++) {
+    const start = performance.now();
+    result = await work();
+    seconds = Math.min(seconds, (performance.now() - start) / 1000);
+  }
+  return { result, seconds };
+}
+
+export const brief = (value) => Number(value.toPrecision(3));
+
+/** The names on the command line, or else all of them. */
+export const chosen = (names) => (process.argv.length > 2 ? process.argv.slice(2) : names);

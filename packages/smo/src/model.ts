@@ -1,0 +1,58 @@
+import type { Kernel, Readout, Vectors } from "@svmface/kernel";
+import type { Fit, SvmType } from "./formulations.js";
+import type { Scaler } from "./scaler.js";
+
+export type Label = number | string;
+
+/** Which classes a decision function tells apart, as positions in `classes`. */
+export interface Sides {
+  /** Where the function is positive. Of two classes it is the later one. −1 if the model has no classes. */
+  readonly positive: number;
+  /** Where the function is negative. −1 means all the others. */
+  readonly negative: number;
+}
+
+/** One decision function over the model's `vectors`. */
+export interface Machine extends Readout, Sides {}
+
+/** P(positive) = 1 / (1 + exp(−(slope · decision + intercept))). */
+export interface Sigmoid {
+  readonly slope: number;
+  readonly intercept: number;
+}
+
+/** A trained SVM: immutable plain data, apart from a custom kernel's function. */
+export interface SvmModel<L extends Label = Label> {
+  readonly type: SvmType;
+  readonly kernel: Kernel;
+  /** The support vectors, after scaling. Under the linear kernel, one weight vector for each machine. */
+  readonly vectors: Vectors;
+  /** The labels in sorted order. Empty for one-class and regression. */
+  readonly classes: readonly L[];
+  /** Positions in `classes`; the earlier wins a tied vote. As in LIBSVM, it is the order in which they first came. */
+  readonly precedence: readonly number[];
+  /** One-vs-one: the pairs (0, 1), (0, 2), …, (1, 2), …. One-vs-all: one for each class. Otherwise just one. */
+  readonly machines: readonly Machine[];
+  readonly scaler?: Scaler;
+  /** One for each machine: see `calibrate`. */
+  readonly calibration?: readonly Sigmoid[];
+  /** How each machine's training ended, with its weights by training row. Empty if it came from a LIBSVM file. */
+  readonly fits: readonly Fit[];
+}
+
+export const isClassifier = (type: SvmType): boolean => type === "c-svc" || type === "nu-svc";
+
+/** The pairs of `count` classes, in the order of a model's machines. */
+export function pairsOf(count: number): Sides[] {
+  const pairs: Sides[] = [];
+  for (let negative = 0; negative < count; negative++) {
+    for (let positive = negative + 1; positive < count; positive++) pairs.push({ positive, negative });
+  }
+  return pairs;
+}
+
+export const NO_SIDES: Sides = { positive: -1, negative: -1 };
+
+/** Numbers by value, and strings by code unit, so that the order is the same in every locale. */
+export const sortLabels = <L extends Label>(labels: Iterable<L>): L[] =>
+  [...labels].sort((a, b) => (a < b ? -1 : a > b ? 1 : 0));
