@@ -1,17 +1,11 @@
 import { FEATURE_LAYOUTS } from "@svmface/image/simd";
 import { type CellMap, dimensionOf, type Shape } from "@svmface/rsv-cascade/simd";
-import { type Frame, renderCells } from "./frame.js";
+import { type Frame, renderCells, type Verdicts } from "./frame.js";
 import type { Window } from "./model.js";
 import { type Pose, viewOfWindow } from "./pose.js";
 
 /** The vector of the window whose first cell is at (x, y) in a map. */
-export function cutWindow(
-  { workspace }: Frame,
-  map: CellMap,
-  shape: Shape,
-  x: number,
-  y: number,
-): Uint8Array {
+function cut({ workspace }: Frame, map: CellMap, shape: Shape, x: number, y: number): Uint8Array {
   const run = shape.columns * shape.channels;
   const pitch = map.columns * shape.channels;
   const cells = workspace.view(
@@ -25,6 +19,16 @@ export function cutWindow(
   return vector;
 }
 
+/** The vector of one of the windows that were judged. */
+export function cutWindow(
+  frame: Frame,
+  { map, across, step }: Verdicts,
+  shape: Shape,
+  window: number,
+): Uint8Array {
+  return cut(frame, map, shape, (window % across) * step, Math.floor(window / across) * step);
+}
+
 /** The vector of a window at a pose. A scan sees it among its neighbouring cells, and a verifier sees it alone. */
 export function describeWindow(
   frame: Frame,
@@ -35,6 +39,6 @@ export function describeWindow(
   const rings = seenBy === "scan" ? FEATURE_LAYOUTS[window.features].context : 0;
   return frame.workspace.scoped(() => {
     const map = renderCells(frame, window.features, [viewOfWindow(window, pose, rings)]);
-    return cutWindow(frame, map, window.shape, rings, rings);
+    return cut(frame, map, window.shape, rings, rings);
   });
 }

@@ -1,9 +1,9 @@
 // The steps of detection one by one, for those who train detectors or compose their own.
 export { cutWindow, describeWindow } from "./describe.js";
 export { findCandidates, passesOf, toDetection } from "./detector.js";
-export { createEngine, type Engine, type Frame } from "./frame.js";
+export { createEngine, type Engine, type Frame, type Verdicts } from "./frame.js";
 export { group, thin } from "./group.js";
 export { windowOf } from "./model.js";
 export * from "./pose.js";
 export { candidatesOf, type ScannedBand, type Search, scanWindows } from "./scan.js";
-export { rescore, verify } from "./verify.js";
+export { judgePoses, rescore, verify } from "./verify.js";

@@ -17,10 +17,12 @@ import {
   type CellMap,
   type PackedCascade,
   packCascade,
+  type WindowScores,
 } from "@svmface/rsv-cascade/simd";
 import { defineModule, KEEP_LIMIT, type Workspace } from "@svmface/simd";
 import inlined from "../wasm/detector.js";
 import type { Pass } from "./model.js";
+import type { Pose } from "./pose.js";
 
 type Exports = ImageExports & CascadeExports;
 
@@ -34,6 +36,15 @@ export interface Frame extends Size {
   readonly workspace: Workspace<Exports>;
   readonly octaves: Octaves;
   readonly cascades: ReadonlyMap<Pass, PackedCascade>;
+}
+
+/** A pass's verdicts on some windows of a frame. Valid only until the visitor that is given them returns. */
+export interface Verdicts extends WindowScores {
+  readonly map: CellMap;
+  /** Cells from one window to the next in the map. */
+  readonly step: number;
+  /** The pose that a window stands for, before any read-out. */
+  poseOf(window: number): Pose;
 }
 
 /** Loads an image, and runs `work` on it. The frame is valid only during that call. */

@@ -1,8 +1,8 @@
 // The sliding window. Level n of the pyramid is the image made scaleStepⁿ times smaller, whatever sizes are asked for,
 // so scans can share levels, and a detection does not move when `minSize` changes.
 import { FEATURE_LAYOUTS, pixelsAlong } from "@svmface/image/simd";
-import { type CellMap, evaluateWindows, type WindowScores } from "@svmface/rsv-cascade/simd";
-import { cascadeOf, type Frame, renderCells } from "./frame.js";
+import { evaluateWindows } from "@svmface/rsv-cascade/simd";
+import { cascadeOf, type Frame, renderCells, type Verdicts } from "./frame.js";
 import type { Scan } from "./model.js";
 import { type Candidate, type Pose, pointFrom, refine, viewAround } from "./pose.js";
 
@@ -13,12 +13,9 @@ export interface Search {
   readonly maxSize: number;
 }
 
-/** One scan's verdicts on a band of one level. Valid only until the visitor returns. */
-export interface ScannedBand extends WindowScores {
+/** One scan's verdicts on a band of one level. */
+export interface ScannedBand extends Verdicts {
   readonly search: Search;
-  readonly map: CellMap;
-  /** The pose that a window stands for, before any read-out. */
-  poseOf(window: number): Pose;
 }
 
 /** The share of a window that may hang over the image's edge. */
@@ -78,14 +75,14 @@ function scanLevel(
           columns,
           rows: end - first,
         };
-        const scores = evaluateWindows(frame.workspace, cascadeOf(frame, search.scan), map, stride, stride);
+        const scores = evaluateWindows(frame.workspace, cascadeOf(frame, search.scan), map, stride);
         const poseOf = (window: number): Pose => {
           const right = (window % scores.across) * stride + (cascade.shape.columns - columns) / 2;
           const down = first + Math.floor(window / scores.across) * stride + (cascade.shape.rows - rows) / 2;
           const { x, y } = pointFrom(level, right, down);
           return { x, y, size: objectSize * scale, roll };
         };
-        visit({ ...scores, search, map, poseOf });
+        visit({ ...scores, search, map, step: stride, poseOf });
       }
     });
   }

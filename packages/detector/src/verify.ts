@@ -1,40 +1,47 @@
 import { evaluateWindows } from "@svmface/rsv-cascade/simd";
-import { cascadeOf, type Frame, renderCells } from "./frame.js";
+import { cascadeOf, type Frame, renderCells, type Verdicts } from "./frame.js";
 import { thin } from "./group.js";
 import { type Pass, type Verifier, windowOf } from "./model.js";
-import { type Candidate, refine, viewOfWindow } from "./pose.js";
+import { type Candidate, type Pose, refine, viewOfWindow } from "./pose.js";
 
-const CANDIDATES_AT_ONCE = 256;
+const POSES_AT_ONCE = 256;
 
-/** Runs a pass on each candidate where it stands, and returns those that it accepts, refined. */
-export function rescore(
+/** Runs a pass on a window at each pose, and shows `visit` the verdicts, batch by batch. */
+export function judgePoses<Where extends Pose>(
   frame: Frame,
   pass: Pass,
-  candidates: readonly Candidate[],
-  carry: number,
-): Candidate[] {
+  poses: readonly Where[],
+  visit: (verdicts: Verdicts, batch: readonly Where[]) => void,
+): void {
   const window = windowOf(pass);
-  const survivors: Candidate[] = [];
-  for (let first = 0; first < candidates.length; first += CANDIDATES_AT_ONCE) {
-    const batch = candidates.slice(first, first + CANDIDATES_AT_ONCE);
+  const step = window.shape.rows;
+  for (let first = 0; first < poses.length; first += POSES_AT_ONCE) {
+    const batch = poses.slice(first, first + POSES_AT_ONCE);
     frame.workspace.scoped(() => {
       const map = renderCells(
         frame,
         pass.features,
         batch.map((pose) => viewOfWindow(window, pose, 0)),
       );
-      const { accepted, scores, readoutsOf } = evaluateWindows(
-        frame.workspace,
-        cascadeOf(frame, pass),
-        map,
-        1,
-        window.shape.rows,
-      );
-      accepted.forEach((at, index) => {
-        survivors.push(refine(batch[at], scores[at] + carry * batch[at].score, readoutsOf(index)));
-      });
+      const scores = evaluateWindows(frame.workspace, cascadeOf(frame, pass), map, step);
+      visit({ ...scores, map, step, poseOf: (at) => batch[at] }, batch);
     });
   }
+}
+
+/** The candidates that a pass accepts, refined. The share `carry` of the old score is added to the new. */
+export function rescore(
+  frame: Frame,
+  pass: Pass,
+  candidates: readonly Candidate[],
+  carry: number,
+): Candidate[] {
+  const survivors: Candidate[] = [];
+  judgePoses(frame, pass, candidates, ({ accepted, scores, readoutsOf }, batch) => {
+    accepted.forEach((at, index) => {
+      survivors.push(refine(batch[at], scores[at] + carry * batch[at].score, readoutsOf(index)));
+    });
+  });
   return survivors;
 }
 

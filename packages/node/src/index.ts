@@ -1,2 +1,4 @@
+export { checkpointsIn } from "./checkpoints.js";
 export { readAs, refuseToOverwrite, writeFileSafely } from "./files.js";
 export { listImages, readImage } from "./images.js";
+export { readLabels } from "./labels/coco.js";

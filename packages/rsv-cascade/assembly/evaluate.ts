@@ -104,8 +104,7 @@ export function evaluate(
   table: usize,
   across: i32,
   down: i32,
-  stepX: i32,
-  stepY: i32,
+  step: i32,
   scores: usize,
   depths: usize,
   accepted: usize,
@@ -129,10 +128,10 @@ export function evaluate(
       store<usize>(batch.corners + i * 8, cells + y * batch.rowBytes + x * batch.cellBytes);
       store<usize>(batch.corners + i * 8, table + y * batch.tableRowBytes + x * 4, 4);
       store<i32>(batch.alive + i * 4, i);
-      x += stepX;
-      if (x === across * stepX) {
+      x += step;
+      if (x === across * step) {
         x = 0;
-        y += stepY;
+        y += step;
       }
     }
     runStages(cascade, scores + first * 4, depths + first * 2);

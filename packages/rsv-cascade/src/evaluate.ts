@@ -62,7 +62,7 @@ export function evaluateCascade(cascade: Cascade, vectors: Matrix): CascadeScore
       for (let i = 0; i < length; i++) grid.place(rowOf(rows, first + i), cells, i * rowLength);
       workspace.scoped(() => {
         const stack = { address, columns: shape.columns, rows: length * shape.rows };
-        const verdicts = evaluateWindows(workspace, packed, stack, 1, shape.rows);
+        const verdicts = evaluateWindows(workspace, packed, stack, shape.rows);
         scores.set(verdicts.scores, first);
         depths.set(verdicts.depths, first);
         verdicts.accepted.forEach((row, index) => {

@@ -27,16 +27,15 @@ export interface WindowScores {
   readoutsOf(index: number): Float32Array;
 }
 
-/** Runs a cascade on every window of a map, moving by whole cells. */
+/** Runs a cascade on every window of a map, moving by `step` cells each way. */
 export function evaluateWindows(
   workspace: Workspace<CascadeExports>,
   { address, shape, readoutCount }: PackedCascade,
   map: CellMap,
-  stepX: number,
-  stepY: number,
+  step: number,
 ): WindowScores {
-  const across = Math.max(0, Math.floor((map.columns - shape.columns) / stepX) + 1);
-  const down = Math.max(0, Math.floor((map.rows - shape.rows) / stepY) + 1);
+  const across = Math.max(0, Math.floor((map.columns - shape.columns) / step) + 1);
+  const down = Math.max(0, Math.floor((map.rows - shape.rows) / step) + 1);
   const count = across * down;
   const readoutStride = roundUp(readoutCount, 4);
   const table = workspace.allocate((map.columns + 1) * (map.rows + 1) * 4 + 12);
@@ -44,7 +43,7 @@ export function evaluateWindows(
   const depths = workspace.allocate(count * 2);
   const accepted = workspace.allocate(count * 4);
   const readouts = workspace.allocate(count * readoutStride * 4);
-  const grid = [table, across, down, stepX, stepY, scores, depths, accepted, readouts];
+  const grid = [table, across, down, step, scores, depths, accepted, readouts];
   const passed = workspace.wasm.evaluate(address, map.address, map.columns, map.rows, ...grid);
   const values = workspace.view(Float32Array, readouts, passed * readoutStride);
   return {

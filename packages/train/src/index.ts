@@ -1,1 +1,10 @@
-export {};
+export { boxesFor, chooseLabel, type Dataset, prepareDataset } from "./dataset.js";
+export * from "./evaluate.js";
+export { harvestJob } from "./harvest.js";
+export type { Mined } from "./mine.js";
+export { type PassContext, type PassTrainer, trainPass } from "./pass.js";
+export { imageOf, type LabelledBox, type LabelledPhoto } from "./photo.js";
+export { gridOfParts, type PassPlan, type Plan, type ScanPlan, type VerifierPlan } from "./plan.js";
+export type { TrainingProgress } from "./progress.js";
+export { type Checkpoints, type TrainOptions, trainDetector, trainOnDataset } from "./train.js";
+export type { Augmentation } from "./vary.js";

@@ -1,0 +1,45 @@
+import type { TaskOptions } from "./task.js";
+
+/** Work that another thread or machine can do: a pure function of plain data, and where to import it from. */
+export interface Job<Input, Output> {
+  /** The URL or package name of a module that exports this job under `name`. */
+  readonly module: string;
+  readonly name: string;
+  run(input: Input, options: Pick<TaskOptions, "signal">): Output | Promise<Output>;
+}
+
+/** Where jobs run. */
+export interface Executor {
+  /** How many jobs it takes to keep it busy. */
+  readonly concurrency: number;
+  run<Input, Output>(job: Job<Input, Output>, input: Input, signal?: AbortSignal): Promise<Output>;
+}
+
+export interface ExecutorOptions extends TaskOptions {
+  /** Where the work is done. The result does not depend on it. Default: `inProcess`. */
+  readonly executor?: Executor;
+}
+
+/** Runs jobs on the calling thread. */
+export const inProcess: Executor = {
+  concurrency: 1,
+  run: async (job, input, signal) => job.run(input, { signal }),
+};
+
+/** A job's output for each input, in order. Inputs are drawn only as there is room for them, so memory stays flat. */
+export async function* mapJob<Input, Output>(
+  job: Job<Input, Output>,
+  inputs: Iterable<Input> | AsyncIterable<Input>,
+  { executor = inProcess, signal }: ExecutorOptions = {},
+): AsyncGenerator<Output> {
+  const running: Promise<Output>[] = [];
+  for await (const input of inputs) {
+    signal?.throwIfAborted();
+    const output = executor.run(job, input, signal);
+    // A failure is thrown when its turn comes, and must not count as unhandled before that.
+    output.catch(() => {});
+    running.push(output);
+    if (running.length >= executor.concurrency) yield await (running.shift() as Promise<Output>);
+  }
+  for (const output of running) yield await output;
+}

@@ -1,0 +1,178 @@
+import { type Box, sizeOf } from "@svmface/detector";
+import { type Size, toGrey, type View, warpAll } from "@svmface/image";
+import { pace, type TaskOptions } from "@svmface/kernel";
+import { imageOf, type LabelledBox, type LabelledPhoto } from "./photo.js";
+import { moveLabels, reframe, type Scene, type Truth } from "./scene.js";
+
+/** Labelled photos, checked and ready to be mined. */
+export interface Dataset {
+  readonly label: string;
+  /** The median width over height of the objects. */
+  readonly aspect: number;
+  readonly landmarks: readonly string[];
+  /** Each object, with its size in its photo and that photo's size. */
+  readonly patches: readonly { scene: Scene; size: number; photo: Size }[];
+  /** The photos in which every object has a box. `load` shrinks one by a factor. */
+  readonly photos: readonly (Size & { load(shrink: number): Promise<Scene> })[];
+  /** Changes when the photos or their labels do. */
+  readonly fingerprint: number;
+}
+
+export interface DatasetOptions extends TaskOptions {
+  /** The label to learn. Boxes with another count as background. Needed if there are several. */
+  readonly label?: string;
+  /** Told of each box that is set aside, in a sentence. */
+  readonly onWarning?: (message: string) => void;
+}
+
+/** A patch shows its object at no more than this size, in pixels. */
+const PATCH_OBJECT_SIZE = 64;
+const SMALLEST_SIDE = 6;
+/** A box is odd if it is this many times wider, or narrower, than the typical one. */
+const ODD_ASPECT = 2.5;
+/** Photos are kept in memory up to this many pixels in all, and read again beyond that. */
+const CACHE_PIXELS = 2 ** 27;
+
+/** The value that the share `share` of `values` lies below. */
+export const quantile = (values: readonly number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+
+/**
+ * The one label that the photos' boxes have, or the one that was asked for.
+ * @throws RangeError if there is no such box, or there are several labels and none was asked for.
+ */
+export function chooseLabel(photos: readonly LabelledPhoto[], asked?: string): string | undefined {
+  const labels = new Set(
+    photos.flatMap(({ boxes }) => boxes.filter(({ ignore }) => !ignore).map(({ label }) => label)),
+  );
+  const list = [...labels].sort().join(", ");
+  if (labels.size === 0) throw new RangeError("None of the photos has a box.");
+  if (asked === undefined && labels.size > 1)
+    throw new RangeError(`The boxes have several labels, so choose one of: ${list}.`);
+  if (asked !== undefined && !labels.has(asked) && !labels.has(undefined)) {
+    throw new RangeError(`No box has the label "${asked}"; the labels are: ${list}.`);
+  }
+  return asked ?? [...labels][0];
+}
+
+/** The boxes that matter to a label. One with no label matters to all. */
+export const boxesFor = ({ boxes }: LabelledPhoto, label: string | undefined): LabelledBox[] =>
+  boxes.filter((box) => box.label === undefined || box.label === label);
+
+const describeBox = ({ name }: LabelledPhoto, { x, y, width, height }: Box) => {
+  const [left, top, across, down] = [x, y, width, height].map((value) => Math.round(value));
+  return `${name}: the box of ${across}×${down} at (${left}, ${top})`;
+};
+
+function oddityOf({ x, y, width, height }: Box, photo: Size, aspect: number): string | undefined {
+  if (Math.min(width, height) < SMALLEST_SIDE) return `has a side under ${SMALLEST_SIDE} pixels`;
+  const [centreX, centreY] = [x + width / 2, y + height / 2];
+  if (centreX < 0 || centreY < 0 || centreX > photo.width || centreY > photo.height) {
+    return `lies outside the ${photo.width}×${photo.height} picture`;
+  }
+  if (Math.abs(Math.log(width / height / aspect)) > Math.log(ODD_ASPECT))
+    return "has a shape unlike the others'";
+  return undefined;
+}
+
+/** The object and half its size around it. Pixels are copied as they are, unless the object is large. */
+function viewOfPatch({ x, y, width, height }: Box): View {
+  const size = Math.sqrt(width * height);
+  const step = Math.max(1, size / PATCH_OBJECT_SIZE);
+  const transform = [step, 0, 0, step, Math.round(x - size / 2), Math.round(y - size / 2)] as const;
+  return { width: Math.round((width + size) / step), height: Math.round((height + size) / step), transform };
+}
+
+function hashInto(hash: number, values: ArrayLike<number>): number {
+  let mixed = hash;
+  for (let i = 0; i < values.length; i++) mixed = Math.imul(mixed ^ values[i], 0x01000193);
+  return mixed;
+}
+
+/** FNV-1a of a value's JSON, continued from `hash`. */
+export const hashOf = (value: unknown, hash = 0): number =>
+  hashInto(hash, new TextEncoder().encode(JSON.stringify(value))) >>> 0;
+
+/**
+ * Reads every photo once, checks its boxes, and cuts out its objects. Odd boxes become regions to ignore.
+ * @throws Error naming the photo and the box that cannot be used, or saying what the photos lack.
+ */
+export async function prepareDataset(
+  photos: readonly LabelledPhoto[],
+  options: DatasetOptions = {},
+): Promise<Dataset> {
+  const label = chooseLabel(photos, options.label);
+  for (const photo of photos) {
+    const broken = photo.boxes.find(
+      ({ x, y, width, height }) => ![x, y, width, height].every(Number.isFinite),
+    );
+    if (broken)
+      throw new RangeError(`${describeBox(photo, broken)} has a side or corner that is not a number.`);
+  }
+  const wanted = photos
+    .flatMap((photo) => boxesFor(photo, label))
+    .filter((box) => !box.ignore && box.width > 0 && box.height > 0);
+  const aspect = quantile(
+    wanted.map(({ width, height }) => width / height),
+    0.5,
+  );
+  const landmarks = [...new Set(wanted.flatMap((box) => Object.keys(box.landmarks ?? {})))];
+  const truthOf = (box: LabelledBox): Truth => ({
+    x: box.x + box.width / 2,
+    y: box.y + box.height / 2,
+    size: sizeOf(box),
+    roll: ((box.roll ?? 0) * Math.PI) / 180,
+    stretch: Math.log(box.width / box.height / aspect),
+    landmarks: landmarks.map((name) => box.landmarks?.[name] ?? { x: Number.NaN, y: Number.NaN }),
+  });
+
+  const patches: Dataset["patches"][number][] = [];
+  const whole: Dataset["photos"][number][] = [];
+  let fingerprint = 0;
+  let cachedPixels = 0;
+  for (const [index, photo] of photos.entries()) {
+    await pace(options, "Reading the photos", index / photos.length);
+    const image = toGrey(await imageOf(photo));
+    const size = { width: image.width, height: image.height };
+    const boxes = boxesFor(photo, label);
+    const kept = boxes.filter((box) => {
+      const oddity = !box.ignore && oddityOf(box, size, aspect);
+      if (oddity) options.onWarning?.(`${describeBox(photo, box)} ${oddity}, so it is set aside.`);
+      return !box.ignore && !oddity;
+    });
+    const labels = {
+      objects: kept.map(truthOf),
+      ignored: boxes.filter((box) => !kept.includes(box)),
+      partial: false,
+    };
+    fingerprint = hashOf([labels, photo.partial], hashInto(fingerprint, image.data));
+
+    const views = kept.map(viewOfPatch);
+    warpAll(image, views).forEach((patch, i) => {
+      const moved = moveLabels({ objects: [labels.objects[i]], ignored: [], partial: true }, views[i]);
+      patches.push({ scene: { image: patch, ...moved }, size: labels.objects[i].size, photo: size });
+    });
+    if (photo.partial) continue;
+
+    let cached: { shrink: number; scene: Scene } | undefined;
+    const load = async (shrink: number) => {
+      if (cached?.shrink === shrink) return cached.scene;
+      const view = { width: Math.ceil(size.width / shrink), height: Math.ceil(size.height / shrink) };
+      const scene = reframe(
+        { image: await imageOf(photo), ...labels },
+        { ...view, transform: [shrink, 0, 0, shrink, 0, 0] },
+      );
+      cachedPixels += scene.image.data.length;
+      if (cachedPixels <= CACHE_PIXELS) cached = { shrink, scene };
+      return scene;
+    };
+    whole.push({ ...size, load });
+  }
+  if (patches.length === 0)
+    throw new RangeError("Every box was set aside, so there is nothing to learn from.");
+  if (whole.length === 0)
+    throw new RangeError(
+      "There is no background to learn from: add photos in which every object has a box, or that have none.",
+    );
+  return { label: label ?? "object", aspect, landmarks, patches, photos: whole, fingerprint };
+}

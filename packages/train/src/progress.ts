@@ -1,0 +1,48 @@
+import type { Progress } from "@svmface/kernel";
+import type { PassPlan, Plan } from "./plan.js";
+
+export interface TrainingProgress extends Progress {
+  /** The share of the whole training that is done. */
+  readonly fraction: number;
+  /** An estimate, once there is enough to base one on. */
+  readonly secondsLeft?: number;
+}
+
+/** Rough seconds for one round of a pass. Only their ratios matter. */
+function roundCost({ mining }: Plan, { parts, exits, shape, tuning }: PassPlan): number {
+  const values = parts.reduce((sum, { columns, rows }) => sum + columns * rows * shape.channels, 0);
+  return (
+    mining.patches * 1.5e-4 +
+    mining.photos * 4e-3 +
+    tuning.steps * (3e-4 + 3e-8 * values * Math.max(...exits))
+  );
+}
+
+/** Turns the progress of each step into that of the whole training. */
+export function createProgress(plan: Plan, onProgress?: (progress: TrainingProgress) => void) {
+  const costs = [plan.scan, ...plan.verifiers].map((pass) => roundCost(plan, pass));
+  const total = [plan.scan, ...plan.verifiers].reduce(
+    (sum, { tuning }, i) => sum + costs[i] * (tuning.rounds + 1),
+    0,
+  );
+  const started = performance.now();
+  let [done, restored, reported] = [0, 0, 0];
+  return {
+    /** Reports on the current step, which belongs to pass number `pass`. */
+    report(pass: number, name: string, { step, fraction }: Progress) {
+      // A step mines first, and each half reports its own fraction.
+      const within = step === "Mining" ? fraction / 2 : (1 + fraction) / 2;
+      reported = Math.max(reported, done + costs[pass] * within);
+      const seconds = (performance.now() - started) / 1000;
+      const secondsLeft =
+        seconds > 1 && reported > restored
+          ? (seconds * (total - reported)) / (reported - restored)
+          : undefined;
+      onProgress?.({ step: `${name}: ${step.toLowerCase()}`, fraction: reported / total, secondsLeft });
+    },
+    finishStep(pass: number, fromCheckpoint: boolean) {
+      done += costs[pass];
+      if (fromCheckpoint) restored += costs[pass];
+    },
+  };
+}

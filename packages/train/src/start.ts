@@ -1,0 +1,215 @@
+// Where a pass's vectors start: as the reduced set of a bootstrapped SVM, or as examples.
+import { trainIncrementalValidating } from "@svmface/approx-train";
+import { llnSamples } from "@svmface/augment-lln";
+import {
+  createRandom,
+  type Examples,
+  type Expansion,
+  type GaussianKernel,
+  type Kernel,
+  pickRows,
+  type Rows,
+  rowOf,
+  stackRows,
+  type TaskOptions,
+  toRows,
+  wrapRows,
+} from "@svmface/kernel";
+import { type Cascade, columnsOf, dimensionOf, type Readout, wholeRegion } from "@svmface/rsv-cascade";
+import { buildRomdhaniCascade, buildSubsetCascade, setThresholds } from "@svmface/rsv-cascade/build";
+import { createSolver } from "@svmface/smo";
+import type { Mined } from "./mine.js";
+import type { PassPlan } from "./plan.js";
+
+/** Mines with a cascade in the place of the pass; the number tells one call's randomness from another's. */
+export type Mine = (cascade: Cascade, call: number) => Promise<Mined>;
+
+export interface StartOptions extends TaskOptions {
+  readonly readoutCount: number;
+  readonly seed: number;
+}
+
+/** Vectors for each part, and their weights at each exit. */
+interface PartStart {
+  readonly vectors: Float32Array;
+  readonly stages: readonly Readout[];
+}
+
+const blank = (length: number): Readout => ({ weights: new Float32Array(length), bias: 0 });
+
+/** A cascade that rejects all at once, so that mining with it samples whatever reaches the pass. */
+function blindCascade({ shape }: PassPlan, readoutCount: number): Cascade {
+  const banks = [{ region: wholeRegion(shape), gamma: 1, vectors: new Float32Array(dimensionOf(shape)) }];
+  return {
+    shape,
+    banks,
+    stages: [{ ...blank(1), threshold: 1 }],
+    readouts: Array.from({ length: readoutCount }, () => blank(1)),
+  };
+}
+
+function pickColumns({ data, shape: [rows, width] }: Rows, columns: Int32Array): Rows<Float32Array> {
+  const picked = new Float32Array(rows * columns.length);
+  for (let i = 0; i < picked.length; i++)
+    picked[i] = data[Math.floor(i / columns.length) * width + columns[i % columns.length]];
+  return wrapRows(picked, columns.length);
+}
+
+function gammaFor({ sharpness, parts, shape }: PassPlan, examples: Rows): number {
+  const [count, dimension] = examples.shape;
+  const [sums, squares] = [new Float64Array(dimension), new Float64Array(dimension)];
+  for (let i = 0; i < examples.data.length; i++) {
+    sums[i % dimension] += examples.data[i] / count;
+    squares[i % dimension] += examples.data[i] ** 2 / count;
+  }
+  const variance = parts
+    .flatMap((part) => [...columnsOf(part, shape)])
+    .reduce((sum, i) => sum + squares[i] - sums[i] ** 2, 0);
+  return (sharpness * parts.length) / Math.max(1, variance);
+}
+
+/** Orders the vectors by exit, and within an exit by part, so that each stage adds to every part. */
+function assemble(
+  { shape, parts, exits }: PassPlan,
+  gamma: number,
+  starts: readonly PartStart[],
+  readoutCount: number,
+): Cascade {
+  const slices = exits.flatMap((end, exit) =>
+    parts.map((region, part) => ({ region, part, exit, from: exits[exit - 1] ?? 0, end })),
+  );
+  const banks = slices.map(({ region, part, from, end }) => {
+    const length = region.columns * region.rows * shape.channels;
+    return { region, gamma, vectors: starts[part].vectors.slice(from * length, end * length) };
+  });
+  const stages = exits.map((_, stage) => {
+    const used = slices.filter(({ exit }) => exit <= stage);
+    const weights = Float32Array.from(
+      used.flatMap(({ part, from, end }) => [...starts[part].stages[stage].weights.slice(from, end)]),
+    );
+    return {
+      weights,
+      bias: starts.reduce((sum, { stages }) => sum + stages[stage].bias, 0),
+      threshold: -Infinity,
+    };
+  });
+  const size = stages[stages.length - 1].weights.length;
+  return { shape, banks, stages, readouts: Array.from({ length: readoutCount }, () => blank(size)) };
+}
+
+/** A sum of kernels over parts is one Gaussian expansion for each part, and each is reduced alone. */
+async function reduceParts(
+  svm: Expansion,
+  gamma: number,
+  plan: PassPlan,
+  reduce: (part: Expansion<GaussianKernel>) => Promise<Cascade>,
+): Promise<PartStart[]> {
+  const starts: PartStart[] = [];
+  for (const region of plan.parts) {
+    const vectors = pickColumns(toRows(svm.vectors), columnsOf(region, plan.shape));
+    const bias = svm.bias / plan.parts.length;
+    const { banks, stages } = await reduce({
+      kernel: { type: "gaussian", gamma },
+      vectors,
+      weights: svm.weights,
+      bias,
+    });
+    const atExit = (exit: number) => stages.find(({ weights }) => weights.length === exit) as Readout;
+    starts.push({ vectors: banks[0].vectors, stages: plan.exits.map(atExit) });
+  }
+  return starts;
+}
+
+function labelled(positives: Rows, negatives: Rows, seed: number): Examples {
+  const order = createRandom(seed).permutation(positives.shape[0] + negatives.shape[0]);
+  return {
+    vectors: pickRows(stackRows([positives, negatives]), order),
+    labels: order.map((i) => (i < positives.shape[0] ? 1 : -1)),
+  };
+}
+
+const BATCH_ROWS = 1000;
+
+function* inBatches({ vectors, labels }: Examples): Generator<Examples> {
+  const rows = toRows(vectors);
+  for (let first = 0; first < labels.length; first += BATCH_ROWS) {
+    const indices = Int32Array.from(
+      { length: Math.min(BATCH_ROWS, labels.length - first) },
+      (_, i) => first + i,
+    );
+    yield { vectors: pickRows(rows, indices), labels: indices.map((i) => labels[i]) };
+  }
+}
+
+/** A pass's first cascade, with its thresholds set. */
+export async function startPass(
+  plan: PassPlan,
+  mine: Mine,
+  options: StartOptions,
+): Promise<Cascade | undefined> {
+  const { readoutCount, seed, ...task } = options;
+  const first = await mine(blindCascade(plan, readoutCount), 0);
+  const { positives } = first;
+  const [negatives] = first.negatives;
+  if (positives.shape[0] === 0 || negatives.shape[0] === 0) return undefined;
+  const examples = labelled(positives, negatives, seed);
+  const gamma = gammaFor(plan, toRows(examples.vectors));
+  const finish = (partial: PassPlan, starts: PartStart[]) =>
+    setThresholds(assemble(partial, gamma, starts, readoutCount), positives, { recall: partial.recall });
+  const size = plan.exits[plan.exits.length - 1];
+
+  if (!plan.svm) {
+    const random = createRandom(seed, 1);
+    const rows = toRows(examples.vectors);
+    const starts = plan.parts.map((region) => {
+      const chosen = Array.from({ length: size }, () => rowOf(rows, random.below(rows.shape[0])));
+      return {
+        vectors: pickColumns(toRows(chosen), columnsOf(region, plan.shape)).data,
+        stages: plan.exits.map(blank),
+      };
+    });
+    return finish(plan, starts);
+  }
+
+  const { C, bufferSize, maxRounds, lln, subsets } = plan.svm;
+  const parts = plan.parts.map((region) => [...columnsOf(region, plan.shape)]);
+  const kernel: Kernel =
+    parts[0].length === dimensionOf(plan.shape)
+      ? { type: "gaussian", gamma }
+      : { type: "parts", gamma, parts };
+  const synthetic = lln > 0 ? [...llnSamples(positives, { factor: lln, seed })] : [];
+  const allPositives = stackRows<Rows["data"]>([positives, ...synthetic]);
+  const greedy = (svm: Expansion, partial: PassPlan) =>
+    reduceParts(svm, gamma, partial, (part) =>
+      buildRomdhaniCascade(part, { exits: partial.exits, seed, ...task }),
+    );
+
+  // Bootstrapping (thesis §7.2.3). The SVM is too slow to scan with, so a short cascade of it finds the hard negatives.
+  let calls = 0;
+  async function* source(current?: Expansion) {
+    if (!current) return yield* inBatches(labelled(allPositives, negatives, seed));
+    const short = { ...plan, exits: plan.exits.slice(0, -1), recall: plan.recall.slice(0, -1) };
+    const interim = short.exits.length > 0 ? short : plan;
+    const mined = await mine(finish(interim, await greedy(current, interim)), ++calls);
+    yield* inBatches(labelled(allPositives, stackRows(mined.negatives.slice(-2)), seed + calls));
+  }
+  const svm = await trainIncrementalValidating(source, {
+    solver: createSolver({ kernel, C }),
+    bufferSize,
+    maxRounds,
+    seed,
+    ...task,
+  });
+  if (!subsets) return finish(plan, await greedy(svm, plan));
+  const calibration = {
+    positives,
+    negatives,
+    recall: plan.recall.reduce((product, share) => product * share),
+    size,
+    seed,
+  };
+  return finish(
+    plan,
+    await reduceParts(svm, gamma, plan, (part) => buildSubsetCascade(part, { ...calibration, ...task })),
+  );
+}
