@@ -3,7 +3,10 @@ import { readFile, writeFile } from "node:fs/promises";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
 
-const FLAGS = "-O3 --noAssert --runtime stub --enable simd --use abort= --initialMemory 1".split(" ");
+const FLAGS =
+  "-O3 --noAssert --runtime stub --enable simd --use abort= --initialMemory 1 --disableWarning 112 --disableWarning 201".split(
+    " ",
+  );
 
 // A call spills every SIMD register, and Node 20 inlines nothing, so inline all helpers that have no loop.
 function inlineHelpers(bytes) {

@@ -1,7 +1,7 @@
 export { demand, demandPositive } from "./errors.js";
+export * from "./executor.js";
 export { collapse, createEvaluator, evaluateExpansion, type Readout } from "./expansion.js";
 export { createGram, createGrams, type Gram, type GramRows } from "./gram.js";
-export * from "./executor.js";
 export {
   isSparse,
   type Matrix,

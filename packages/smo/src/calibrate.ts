@@ -4,8 +4,8 @@ import { logistic } from "./coupling.js";
 import type { Label, Sigmoid, SvmModel } from "./model.js";
 import { decisionValues } from "./predict.js";
 
-/** Platt's sigmoid, by Newton's method with backtracking (Lin, Lin and Weng, 2007). */
-function fitSigmoid(values: readonly number[], positive: readonly boolean[]): Sigmoid {
+/** The logistic curve from a score to the chance of being positive: Platt's sigmoid, by Newton's method with backtracking (Lin, Lin and Weng, 2007). */
+export function fitSigmoid(values: readonly number[], positive: readonly boolean[]): Sigmoid {
   const positives = positive.filter(Boolean).length;
   const negatives = positive.length - positives;
   // Targets short of 0 and 1 keep the slope finite when the classes separate.

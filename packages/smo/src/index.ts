@@ -1,5 +1,5 @@
 export type { Expansion, Kernel, Matrix, SparseMatrix } from "@svmface/kernel";
-export { calibrate, type HeldOut } from "./calibrate.js";
+export { calibrate, fitSigmoid, type HeldOut } from "./calibrate.js";
 export { decodeSvm, encodeSvm } from "./encoding.js";
 export { type CsvOptions, parseCsvData } from "./files/csv.js";
 export { formatLibsvmData, parseLibsvmData } from "./files/libsvm-data.js";

@@ -1,3 +1,4 @@
+export { type CalibrateOptions, calibrateModel } from "./calibrate.js";
 export { boxesFor, chooseLabel, type Dataset, prepareDataset } from "./dataset.js";
 export * from "./evaluate.js";
 export { harvestJob } from "./harvest.js";

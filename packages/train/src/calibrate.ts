@@ -1,0 +1,46 @@
+import { createDetector, type Model } from "@svmface/detector";
+import { pace, type TaskOptions } from "@svmface/kernel";
+import { fitSigmoid } from "@svmface/smo";
+import { boxesFor } from "./dataset.js";
+import { atFalsePositives, evaluateDetections, type Outcome } from "./evaluate.js";
+import { imageOf, type LabelledPhoto } from "./photo.js";
+
+/** A gain this low keeps scores apart, and lets the raw ones be read back. */
+const PROBE = { gain: 0.1, bias: 0 };
+
+export interface CalibrateOptions extends TaskOptions {
+  /** The default threshold lets through about this many false positives in a photo. Default 0.05. */
+  readonly falsePositives?: number;
+}
+
+/**
+ * The model with its scores fitted to the chance of being right on some photos, and its default threshold set there.
+ * The photos should be new to it, and have a box on every object.
+ */
+export async function calibrateModel(
+  model: Model,
+  photos: readonly LabelledPhoto[],
+  options: CalibrateOptions = {},
+): Promise<Model> {
+  const detector = createDetector({ ...model, calibration: PROBE });
+  const outcomes: Outcome[] = [];
+  for (const photo of photos) {
+    await pace(options, "Calibrating", outcomes.length / photos.length);
+    const detections = detector.detect(await imageOf(photo), { threshold: 0 });
+    outcomes.push({ boxes: boxesFor(photo, model.label), detections });
+  }
+  const evaluation = evaluateDetections(outcomes);
+  const raw = (score: number) => Math.log(score / (1 - score)) / PROBE.gain;
+  const right = evaluation.judged.map(({ found }) => found !== undefined);
+  if (!right.includes(true))
+    throw new RangeError("The model finds none of the objects in the photos that it is to be calibrated on.");
+
+  const { slope, intercept } = fitSigmoid(
+    evaluation.judged.map(({ detection }) => raw(detection.score)),
+    right,
+  );
+  const calibration = { gain: slope, bias: intercept };
+  const lowest = raw(atFalsePositives(evaluation, options.falsePositives ?? 0.05).threshold);
+  const threshold = Math.floor(100 / (1 + Math.exp(-calibration.gain * lowest - calibration.bias))) / 100;
+  return { ...model, calibration, defaults: { ...model.defaults, threshold } };
+}
