@@ -1,1 +1,29 @@
-export {};
+import { Command } from "commander";
+import { detectCommand } from "./detect.js";
+import { evalCommand } from "./eval.js";
+import { reportFailure } from "./failure.js";
+import { runSvm } from "./svm.js";
+
+/** Runs the `svmface` command, given the words after its name. A failure is printed, and sets the exit code. */
+export async function main(args: readonly string[]): Promise<void> {
+  // A reader such as `head` may stop listening.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") reportFailure(error);
+    process.exit();
+  });
+  const program = new Command("svmface")
+    .description("Kernel SVMs, and SVM-cascade object detection")
+    .enablePositionalOptions()
+    .addCommand(detectCommand())
+    .addCommand(evalCommand());
+  // LIBSVM's flags, such as -w-1, have a grammar of their own.
+  program
+    .command("svm")
+    .description("train an SVM or predict with one, as LIBSVM does")
+    .argument("[words...]")
+    .helpOption(false)
+    .allowUnknownOption()
+    .passThroughOptions()
+    .action(runSvm);
+  await program.parseAsync(args, { from: "user" }).catch(reportFailure);
+}

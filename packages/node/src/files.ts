@@ -7,7 +7,11 @@ import writeFileAtomic from "write-file-atomic";
 export function fileError(action: string, path: string, cause: unknown): Error {
   const { errno = 0, code, message } = cause as NodeJS.ErrnoException;
   const reason = code === "EISDIR" ? "it is a folder" : (getSystemErrorMap().get(errno)?.[1] ?? message);
-  return new Error(`Cannot ${action} ${path}: ${reason.split("\n")[0].replace(/\.$/, "")}.`, { cause });
+  const clause = reason
+    .split("\n")[0]
+    .replace(/\.$/, "")
+    .replace(/^(The|This|An?) /, (word) => word.toLowerCase());
+  return new Error(`Cannot ${action} ${path}: ${clause}.`, { cause });
 }
 
 /** Reads a file and parses it. Any failure becomes one sentence that names the file. */

@@ -4,7 +4,7 @@ import type { PixelImage } from "@svmface/image";
 import { DECODERS, decodeWithSharp } from "./decoders.js";
 import { fileError, readAs } from "./files.js";
 
-const extensionOf = (path: string) => extname(path).toLowerCase();
+export const extensionOf = (path: string) => extname(path).toLowerCase();
 
 /**
  * Reads a picture as it is displayed: turned by its EXIF orientation, on white where it is transparent, in 8-bit RGB.

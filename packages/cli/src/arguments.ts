@@ -1,0 +1,46 @@
+import type { DetectOptions, Model } from "@svmface/detector";
+import { faceModel } from "@svmface/face";
+import { readModel } from "@svmface/node";
+import { type Command, InvalidArgumentError } from "commander";
+
+/** A parser for an option that is a number from `low` to `high`. */
+export const numberIn = (low: number, high: number) => (text: string) => {
+  const value = text.trim() === "" ? Number.NaN : Number(text);
+  if (value >= low && value <= high) return value;
+  throw new InvalidArgumentError(`It must be a number from ${low} to ${high}.`);
+};
+
+export interface SearchArguments extends DetectOptions {
+  readonly model?: string[];
+}
+
+/** Adds the options that say what to look for. */
+export function withSearchOptions(command: Command): Command {
+  return command
+    .option("--model <file>", "a trained model, in place of the face model", (path, paths: string[] = []) => [
+      ...paths,
+      path,
+    ])
+    .option("--min-size <pixels>", "the smallest objects to look for", numberIn(0, 65535))
+    .option("--max-size <pixels>", "the largest objects to look for", numberIn(0, 65535))
+    .option("--threshold <score>", "the lowest score to keep; 0 keeps every candidate", numberIn(0, 1))
+    .option("--max-roll <degrees>", "how far objects may be turned", numberIn(0, 180));
+}
+
+/** The models that the arguments name. */
+export async function modelsOf({ model }: SearchArguments): Promise<Model[]> {
+  return model ? Promise.all(model.map(readModel)) : [faceModel()];
+}
+
+/** Just the options of a detection. */
+export const detectOptionsOf = ({
+  minSize,
+  maxSize,
+  threshold,
+  maxRoll,
+}: SearchArguments): DetectOptions => ({
+  minSize,
+  maxSize,
+  threshold,
+  maxRoll,
+});

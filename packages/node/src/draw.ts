@@ -1,0 +1,55 @@
+import type { Detection } from "@svmface/detector";
+import { checkImage, type Image } from "@svmface/image";
+import { fileError, writeFileSafely } from "./files.js";
+import { extensionOf } from "./images.js";
+
+const ENCODERS = new Map(
+  Object.entries({
+    ".jpg": "jpeg",
+    ".jpeg": "jpeg",
+    ".png": "png",
+    ".webp": "webp",
+    ".gif": "gif",
+    ".tif": "tiff",
+    ".tiff": "tiff",
+    ".avif": "avif",
+  } as const),
+);
+
+/** Whether `writeImage` knows the format that a path's extension names. */
+export const canWriteImage = (path: string): boolean => ENCODERS.has(extensionOf(path));
+
+type Mark = Pick<Detection, "x" | "y" | "width" | "height"> & Partial<Pick<Detection, "landmarks">>;
+
+function outline({ x, y, width, height, landmarks = [] }: Mark): string {
+  const stroke = Math.max(1.5, Math.sqrt(width * height) / 50);
+  const dots = landmarks.map(
+    (point) => `<circle cx="${point.x}" cy="${point.y}" r="${stroke * 0.8}" fill="#ff2d78"/>`,
+  );
+  const box = `x="${x}" y="${y}" width="${width}" height="${height}"`;
+  return `<rect ${box} fill="none" stroke="#19e68c" stroke-width="${stroke}"/>${dots.join("")}`;
+}
+
+/**
+ * Writes a picture, with boxes and their landmarks drawn on it, as JPEG, PNG, WebP, GIF, TIFF or AVIF by its extension.
+ * @throws Error of one sentence if the extension is another, or the file cannot be written.
+ */
+export async function writeImage(path: string, image: Image, boxes: readonly Mark[] = []): Promise<void> {
+  const format = ENCODERS.get(extensionOf(path));
+  if (!format)
+    throw new Error(`Cannot write ${path}: end its name in one of ${[...ENCODERS.keys()].join(" ")}.`);
+  const { data, width, height, channels } = checkImage(image);
+  const { default: sharp } = await import("sharp");
+  const overlay = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${boxes.map(outline).join("")}</svg>`;
+  const encoded = await sharp(data, {
+    raw: { width, height, channels: channels as 1 | 3 | 4 },
+    limitInputPixels: false,
+  })
+    .composite(boxes.length > 0 ? [{ input: Buffer.from(overlay) }] : [])
+    .toFormat(format)
+    .toBuffer()
+    .catch((cause) => {
+      throw fileError("write", path, cause);
+    });
+  await writeFileSafely(path, encoded);
+}
