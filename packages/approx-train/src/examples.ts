@@ -30,8 +30,9 @@ export interface Example {
 
 export interface Batch extends Examples {
   readonly vectors: Rows;
-  /** The place of its first row in the pass. */
-  readonly start: number;
+  readonly labels: Int8Array;
+  /** The place of each row in the pass. */
+  readonly positions: Float64Array;
 }
 
 function checked({ vectors, labels }: Examples): Examples & { vectors: Rows } {
@@ -69,7 +70,7 @@ export async function* batchesOf(source: ExampleSource, current?: Expansion): As
       yield {
         vectors: wrapRows(vectors.data.subarray(first * columns, (first + length) * columns), columns),
         labels: Int8Array.from({ length }, (_, i) => labels[first + i]),
-        start,
+        positions: new Float64Array(length).map((_, i) => start + i),
       };
       start += length;
     }
@@ -77,10 +78,10 @@ export async function* batchesOf(source: ExampleSource, current?: Expansion): As
 }
 
 /** A copy of row `index`, as a source may reuse its memory. */
-export const exampleAt = ({ vectors, labels, start }: Batch, index: number): Example => ({
+export const exampleAt = ({ vectors, labels, positions }: Batch, index: number): Example => ({
   vector: rowOf(vectors, index).slice(),
   label: labels[index],
-  position: start + index,
+  position: positions[index],
   weight: 0,
 });
 
@@ -97,10 +98,16 @@ export async function* chunksOf(source: ExampleSource, size: number): AsyncGener
   if (chunk.length > 0) yield chunk;
 }
 
-export const toExamples = (examples: readonly Example[]): Examples => ({
+export const toBatch = (examples: readonly Example[]): Batch => ({
+  positions: Float64Array.from(examples, ({ position }) => position),
   vectors: stackRows(examples.map(({ vector }) => wrapRows(vector, vector.length))),
   labels: Int8Array.from(examples, ({ label }) => label),
 });
+
+export const toBatches = (examples: readonly Example[]): Batch[] =>
+  Array.from({ length: Math.ceil(examples.length / BATCH) }, (_, i) =>
+    toBatch(examples.slice(i * BATCH, (i + 1) * BATCH)),
+  );
 
 export const hasBothClasses = (examples: readonly Example[]): boolean =>
   examples.some(({ label }) => label !== examples[0].label);

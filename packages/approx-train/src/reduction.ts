@@ -1,12 +1,5 @@
-import { createRandom, type ExampleSource, type Kernel } from "@svmface/kernel";
-import {
-  chunksOf,
-  type Example,
-  hasBothClasses,
-  type TrainingData,
-  toExamples,
-  toSource,
-} from "./examples.js";
+import { createRandom, type ExampleSource, type Kernel, stackRows } from "@svmface/kernel";
+import { type Batch, chunksOf, hasBothClasses, type TrainingData, toBatch, toSource } from "./examples.js";
 import { drawSample } from "./sample.js";
 import { checkCount, fit, type Training, type TrainingOptions } from "./training.js";
 
@@ -35,7 +28,7 @@ export async function trainReduction<K extends Kernel>(
   let rounds = 0;
 
   async function reduceOnce(source: ExampleSource, pass: number) {
-    const survivors: Example[] = [];
+    const batches: Batch[] = [];
     let seen = 0;
     for await (const chunk of chunksOf(source, chunkSize)) {
       seen += chunk.length;
@@ -44,19 +37,21 @@ export async function trainReduction<K extends Kernel>(
         kept = (await fit(chunk, options, `reducing, pass ${pass}`, 1 - 1 / pass)).support;
         rounds++;
       }
-      for (const example of kept) survivors.push({ ...example, weight: 0 });
+      if (kept.length > 0) batches.push(toBatch(kept));
     }
-    return { survivors, removed: seen - survivors.length };
+    const labels = batches.flatMap((batch) => [...batch.labels]);
+    const vectors = labels.length > 0 ? stackRows(batches.map((batch) => batch.vectors)) : [];
+    return { survivors: { vectors, labels }, removed: seen - labels.length };
   }
 
   let source = toSource(data, seed);
   for (let pass = 1; ; pass++) {
     const { survivors, removed } = await reduceOnce(source, pass);
-    const fits = survivors.length <= bufferSize;
-    if (!fits) source = toSource(toExamples(survivors), seed + pass);
+    const fits = survivors.labels.length <= bufferSize;
+    source = toSource(survivors, seed + pass);
     // The first pass may have removed nothing only because the source is sorted by class.
     if (!fits && (removed > 0 || pass === 1)) continue;
-    const subset = fits ? survivors : await drawSample(source, bufferSize, createRandom(seed), options);
+    const subset = await drawSample(source, bufferSize, createRandom(seed), options);
     const { expansion } = await fit(subset, options, "training", 1 - 1 / (pass + 1));
     return { ...expansion, stop: fits ? "reduced" : "irreducible", rounds: rounds + 1 };
   }

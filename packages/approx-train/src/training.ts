@@ -1,5 +1,5 @@
 import type { Expansion, Kernel, Solver, TaskOptions } from "@svmface/kernel";
-import { type Example, hasBothClasses, toExamples } from "./examples.js";
+import { type Example, hasBothClasses, toBatch } from "./examples.js";
 
 export interface TrainingOptions<K extends Kernel> extends TaskOptions {
   /** Trains on one subset. */
@@ -30,7 +30,7 @@ export async function fit<K extends Kernel>(
   fraction: number,
 ): Promise<Fit<K>> {
   if (!hasBothClasses(examples)) throw new RangeError("Training needs examples of both classes, +1 and −1.");
-  const { kernel, vectors, weights, bias, support } = await solver(toExamples(examples), {
+  const { kernel, vectors, weights, bias, support } = await solver(toBatch(examples), {
     signal,
     onProgress: () => onProgress?.({ step, fraction }),
     warmStart: Float64Array.from(examples, ({ weight }) => weight),
