@@ -1,4 +1,4 @@
-import type { Expansion, Kernel, Solver, TaskOptions } from "@svmface/kernel";
+import { demand, type Expansion, type Kernel, type Solver, type TaskOptions } from "@svmface/kernel";
 import { type Example, hasBothClasses, toBatch } from "./examples.js";
 
 export interface TrainingOptions<K extends Kernel> extends TaskOptions {
@@ -43,7 +43,5 @@ export async function fit<K extends Kernel>(
 
 /** @throws RangeError unless `value` is a whole number of at least `least`. */
 export function checkCount(name: string, value: number, least: number): void {
-  if (!Number.isInteger(value) || value < least) {
-    throw new RangeError(`${name} must be a whole number of at least ${least}, but is ${value}.`);
-  }
+  demand(Number.isInteger(value) && value >= least, name, value, `a whole number of at least ${least}`);
 }

@@ -1,4 +1,4 @@
-import type { Kernel } from "@svmface/kernel";
+import { demand, type Kernel } from "@svmface/kernel";
 import { type Example, type TrainingData, toSource } from "./examples.js";
 import { type LoopOptions, type LoopStop, trainUntilValid, type ValidatedTraining } from "./loop.js";
 import { checkCount } from "./training.js";
@@ -47,7 +47,7 @@ export async function trainIncrementalValidating<K extends Kernel>(
 ): Promise<ValidatedTraining<K, LoopStop>> {
   const { bufferSize = 5000, margin = 0, seed = 0 } = options;
   checkCount("bufferSize", bufferSize, 2);
-  if (!(margin >= 0 && margin <= 1)) throw new RangeError(`margin must lie in [0, 1], but is ${margin}.`);
+  demand(margin >= 0 && margin <= 1, "margin", margin, "from 0 to 1");
   const scheme = { margin, roomBeside: (taken: number) => bufferSize - taken, identify: fingerprint };
   return trainUntilValid(toSource(data, seed), scheme, options);
 }

@@ -154,7 +154,7 @@ test.each(schemes)("%o refuses bad input by its cause, and can be aborted", asyn
   await expect(train(() => [], { solver })).rejects.toThrow(/both classes/);
   await expect(train({ vectors, labels: [1, 0] }, { solver })).rejects.toThrow(/one is 0/);
   await expect(train(() => [{ vectors, labels: [1] }], { solver })).rejects.toThrow(/2 vectors but 1 labels/);
-  await expect(train(disc(), { solver, chunkSize: 0, bufferSize: 0 })).rejects.toThrow(/Size must be/);
+  await expect(train(disc(), { solver, chunkSize: 0, bufferSize: 0 })).rejects.toThrow(/Size is 0/);
   await expect(train(disc(), { solver, signal: AbortSignal.abort(new Error("enough")) })).rejects.toThrow(
     "enough",
   );

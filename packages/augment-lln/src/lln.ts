@@ -1,4 +1,4 @@
-import { createRandom, type Matrix, type Random, rowOf } from "@svmface/kernel";
+import { createRandom, demand, type Matrix, type Random, rowOf } from "@svmface/kernel";
 import { combine } from "./multiply.js";
 import { createNeighbourhoods } from "./neighbours.js";
 import {
@@ -51,9 +51,7 @@ export function llnSamples(vectors: Matrix, options: LlnOptions = {}): Samples {
   const { factor = 1, neighbours = 40, extension = 0, seed = 0 } = options;
   checkCount("factor", factor, 1);
   checkCount("neighbours", neighbours, 1);
-  if (!(extension >= 0 && extension < Infinity)) {
-    throw new RangeError(`extension must be a finite number of at least 0, but is ${extension}.`);
-  }
+  demand(extension >= 0 && extension < Infinity, "extension", extension, "a finite number of at least 0");
   const examples = checkedRows(vectors);
   const [count, columns] = examples.shape;
   const size = Math.min(neighbours, count);

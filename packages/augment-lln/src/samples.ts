@@ -1,4 +1,4 @@
-import { type Matrix, type Rows, toRows, type Values, wrapRows } from "@svmface/kernel";
+import { demand, type Matrix, type Rows, toRows, toVectors, type Values, wrapRows } from "@svmface/kernel";
 
 /** About how many samples are made at a time. */
 export const BATCH = 1024;
@@ -40,16 +40,12 @@ export function difference(vector: Values, origin: Values): Float32Array {
 
 /** @throws RangeError unless `value` is a whole number of at least `least`. */
 export function checkCount(name: string, value: number, least: number): void {
-  if (!Number.isInteger(value) || value < least) {
-    throw new RangeError(`${name} must be a whole number of at least ${least}, but is ${value}.`);
-  }
+  demand(Number.isInteger(value) && value >= least, name, value, `a whole number of at least ${least}`);
 }
 
 /** @throws RangeError unless there are examples, all of finite numbers. */
 export function checkedRows(vectors: Matrix): Rows {
-  const rows = toRows(vectors);
+  const rows = toRows(toVectors(vectors));
   if (rows.data.length === 0) throw new RangeError("There are no examples to synthesise from.");
-  const bad = rows.data instanceof Uint8Array ? -1 : rows.data.findIndex((value) => !Number.isFinite(value));
-  if (bad >= 0) throw new RangeError(`Row ${Math.floor(bad / rows.shape[1])} holds ${rows.data[bad]}.`);
   return rows;
 }

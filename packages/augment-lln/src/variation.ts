@@ -1,5 +1,5 @@
 import type { Box, Size, View } from "@svmface/image";
-import type { Random } from "@svmface/kernel";
+import { demand, type Random } from "@svmface/kernel";
 
 /** One altered look at a box in an image (§6.2.2). What is left out is not altered. */
 export interface Variation {
@@ -46,8 +46,8 @@ export interface VariationRanges {
 export function drawVariation(random: Random, ranges: VariationRanges): Required<Variation> {
   const rangeOf = (name: Exclude<keyof VariationRanges, "mirror">) => {
     const range = ranges[name] ?? 0;
-    if (range >= 0 && range < Infinity) return range;
-    throw new RangeError(`The range of ${name} must be a finite number of at least 0, but is ${range}.`);
+    demand(range >= 0 && range < Infinity, `The range of ${name}`, range, "a finite number of at least 0");
+return range;
   };
   const signed = () => random.uniform(-1, 1);
   return {

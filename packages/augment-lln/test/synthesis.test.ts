@@ -142,8 +142,8 @@ test("PCA keeps the longest axes", () => {
 
 test("bad input is refused by its cause", () => {
   expect(() => llnSamples([])).toThrow(/no examples/);
-  expect(() => llnSamples([[1], [NaN]])).toThrow("Row 1 holds NaN.");
-  expect(() => llnSamples([[1]], { factor: 0.5 })).toThrow(/factor must be/);
-  expect(() => llnSamples([[1]], { extension: -1 })).toThrow(/extension must be/);
+  expect(() => llnSamples([[1], [NaN]])).toThrow(/Row 1.*NaN/);
+  expect(() => llnSamples([[1]], { factor: 0.5 })).toThrow(/factor is 0.5/);
+  expect(() => llnSamples([[1]], { extension: -1 })).toThrow(/extension is -1/);
   expect(() => fitPca([new Uint8Array(5000)])).toThrow(/at most 2048.*5000/);
 });

@@ -1,3 +1,4 @@
+// `points` is count × depth, and `probes` is depth × 8. `count` and `depth` are multiples of 4.
 import { exp2 } from "@svmface/simd/assembly/exp";
 import { multiplyAdd } from "@svmface/simd/assembly/multiply";
 
@@ -5,12 +6,28 @@ import { multiplyAdd } from "@svmface/simd/assembly/multiply";
 const TILE = 32;
 /** Bytes in one row of eight probes. */
 const ROW = 32;
-const terms = memory.data(TILE * ROW, 16);
+const tileTerms = memory.data(TILE * ROW, 16);
 
-/**
- * sums = pointsᵀ · (weights ∘ 2^(points · probes)), where `points` is count × depth, and `probes` and `sums` are
- * depth × 8. `count` and `depth` are multiples of 4.
- */
+/** terms = weights ∘ 2^(points · probes), which is count × 8. */
+export function writeTerms(
+  points: usize,
+  weights: usize,
+  count: i32,
+  depth: i32,
+  probes: usize,
+  terms: usize,
+): void {
+  memory.fill(terms, 0, count * ROW);
+  multiplyAdd(terms, ROW, points, depth * 4, 4, probes, ROW, count, 8, depth);
+  for (let row = 0; row < count; row++) {
+    const weight = v128.load32_splat(weights + row * 4);
+    const at = terms + row * ROW;
+    v128.store(at, f32x4.mul(weight, exp2(v128.load(at))));
+    v128.store(at, f32x4.mul(weight, exp2(v128.load(at, 16))), 16);
+  }
+}
+
+/** sums = pointsᵀ · terms, which is depth × 8. */
 export function sumTerms(
   points: usize,
   weights: usize,
@@ -19,19 +36,11 @@ export function sumTerms(
   probes: usize,
   sums: usize,
 ): void {
-  const stride = depth * 4;
   memory.fill(sums, 0, depth * ROW);
   for (let first = 0; first < count; first += TILE) {
     const rows = min(TILE, count - first);
-    const tile = points + first * stride;
-    memory.fill(terms, 0, TILE * ROW);
-    multiplyAdd(terms, ROW, tile, stride, 4, probes, ROW, rows, 8, depth);
-    for (let row = 0; row < rows; row++) {
-      const weight = v128.load32_splat(weights + (first + row) * 4);
-      const at = terms + row * ROW;
-      v128.store(at, f32x4.mul(weight, exp2(v128.load(at))));
-      v128.store(at, f32x4.mul(weight, exp2(v128.load(at, 16))), 16);
-    }
-    multiplyAdd(sums, ROW, tile, 4, stride, terms, ROW, depth, 8, rows);
+    const tile = points + first * depth * 4;
+    writeTerms(tile, weights + first * 4, rows, depth, probes, tileTerms);
+    multiplyAdd(sums, ROW, tile, 4, depth * 4, tileTerms, ROW, depth, 8, rows);
   }
 }

@@ -152,6 +152,6 @@ test("bad input is refused by its cause", async () => {
   );
   await expect(buildPairCascade(svm, { positives, negatives: [] })).rejects.toThrow(/number of negatives/);
   expect(() => setThresholds(cascade, [])).toThrow(/number of positives/);
-  expect(() => setThresholds(cascade, positives, { recall: 95 })).toThrow(/\(0, 1\].*95/);
+  expect(() => setThresholds(cascade, positives, { recall: 95 })).toThrow(/95.*\(0, 1\]/);
   expect(() => setThresholds(cascade, positives, { recall: [1] })).toThrow(/2 stages but 1/);
 });

@@ -85,7 +85,7 @@ test.each([0, 1e7])(
 
 test("an SVM that is small enough is not reduced, and one with little to approximate stays finite", async () => {
   const { svm } = makeProblem({ count: 1 });
-  expect(await reduce(svm, { size: 2 })).toBe(svm);
+  expect(await reduce(svm, { size: 2 })).toEqual(svm);
   const repeated = { ...svm, vectors: Array(6).fill([1, 2]), weights: new Float64Array(6).fill(0.5) };
   expect(squaredDistance(repeated, await reduce(repeated, { size: 4 }))).toBeCloseTo(0, 6);
   const cancelled = { ...repeated, weights: Float64Array.of(1, -1, 1, -1, 1, -1) };
@@ -95,12 +95,12 @@ test("an SVM that is small enough is not reduced, and one with little to approxi
 test("bad input is refused by its cause", async () => {
   const { svm } = makeProblem();
   await expect(reduce({ ...svm, kernel: { type: "linear" } }, { size: 2 })).rejects.toThrow(
-    /Gaussian.*"linear"/,
+    /"linear".*"gaussian"/,
   );
-  await expect(reduce(svm, { size: 1.5 })).rejects.toThrow(/size must be a whole number/);
-  await expect(buildReducedSet({ ...svm, weights: new Float64Array(3) })).rejects.toThrow(/80 vectors but 3/);
+  await expect(reduce(svm, { size: 1.5 })).rejects.toThrow(/size is 1.5.*a whole number/);
+  await expect(buildReducedSet({ ...svm, weights: new Float64Array(3) })).rejects.toThrow(/number of weights is 3.*80/);
   await expect(buildReducedSet({ ...svm, weights: svm.weights.map(() => NaN) })).rejects.toThrow(/finite/);
-  await expect(refineReducedSet(svm, { vectors: [[1]] })).rejects.toThrow(/have 1 values.*have 6/);
+  await expect(refineReducedSet(svm, { vectors: [[1]] })).rejects.toThrow(/reduced vectors is 1.*SVM's, 6/);
 });
 
 test("a long build reports progress and can be aborted", async () => {

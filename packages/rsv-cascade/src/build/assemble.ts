@@ -1,4 +1,4 @@
-import { shapeOf, toRows } from "@svmface/kernel";
+import { type Expansion, shapeOf, toRows } from "@svmface/kernel";
 import {
   type Bank,
   bankSize,
@@ -9,10 +9,10 @@ import {
   wholeRegion,
 } from "../cascade.js";
 import type { Basis } from "./basis.js";
-import { type GaussianExpansion, pointsOf, type Target } from "./target.js";
+import { type GaussianExpansion, gaussianKernelOf, pointsOf, type Target } from "./target.js";
 
 /** `shape`, checked against the SVM; by default that of a plain vector. */
-export function shapeFor(svm: GaussianExpansion, shape?: Shape): Shape {
+export function shapeFor(svm: Expansion, shape?: Shape): Shape {
   const channels = shapeOf(svm.vectors)[1];
   if (shape && dimensionOf(shape) !== channels) {
     throw new RangeError(
@@ -27,7 +27,7 @@ function bankOf({ kernel, vectors }: Pick<GaussianExpansion, "kernel" | "vectors
 }
 
 /** The expansion as a stage whose vectors come after `skipped` others. */
-function stageOf({ weights, bias }: GaussianExpansion, skipped: number, threshold: number): Stage {
+function stageOf({ weights, bias }: Expansion, skipped: number, threshold: number): Stage {
   const padded = new Float32Array(skipped + weights.length);
   padded.set(weights, skipped);
   return { weights: padded, bias, threshold };
@@ -41,7 +41,7 @@ export function nestedCascade(target: Target, basis: Basis, exits: readonly numb
   const stages = exits.map((exit, i) =>
     stageOf(target.toExpansion(basis.slice(0, exit)), 0, openThreshold(i, exits.length)),
   );
-  const bank = bankOf({ kernel: target.kernel, vectors: target.toVectors(pointsOf(basis)) }, shape);
+  const bank = bankOf({ kernel: target.kernel, vectors: target.fromPoints(pointsOf(basis)) }, shape);
   return { shape, banks: [bank], stages, readouts: [] };
 }
 
@@ -53,21 +53,21 @@ export function disjointCascade(target: Target, bases: readonly Basis[], shape: 
     skipped += basis.length;
     return stage;
   });
-  const bank = bankOf({ kernel: target.kernel, vectors: target.toVectors(bases.flatMap(pointsOf)) }, shape);
+  const bank = bankOf({ kernel: target.kernel, vectors: target.fromPoints(bases.flatMap(pointsOf)) }, shape);
   return { shape, banks: [bank], stages, readouts: [] };
 }
 
 /**
  * The cascade with the full SVM as one more stage, which rejects what the SVM scores below 0. The score of accepted
  * input is then the SVM's.
- * @throws RangeError if the SVM's vectors do not fit the cascade's shape.
+ * @throws RangeError if the SVM is not Gaussian, or its vectors do not fit the cascade's shape.
  */
-export function appendSvm(cascade: Cascade, svm: GaussianExpansion): Cascade {
+export function appendSvm(cascade: Cascade, svm: Expansion): Cascade {
   const shape = shapeFor(svm, cascade.shape);
   const skipped = cascade.banks.reduce((sum, bank) => sum + bankSize(bank, shape), 0);
   return {
     ...cascade,
-    banks: [...cascade.banks, bankOf(svm, shape)],
+    banks: [...cascade.banks, bankOf({ ...svm, kernel: gaussianKernelOf(svm) }, shape)],
     stages: [...cascade.stages, stageOf(svm, skipped, 0)],
   };
 }

@@ -1,4 +1,5 @@
 // The two cascades that need nothing but the SVM.
+import type { Expansion } from "@svmface/kernel";
 import type { Cascade, Shape } from "../cascade.js";
 import { disjointCascade, nestedCascade, shapeFor } from "./assemble.js";
 import type { Basis } from "./basis.js";
@@ -6,7 +7,7 @@ import { grow } from "./greedy.js";
 import { optimise } from "./joint.js";
 import { checkCount, subtask } from "./options.js";
 import type { ReducedSetOptions, RefineOptions } from "./reduced-set.js";
-import { createTarget, type GaussianExpansion } from "./target.js";
+import { createTarget } from "./target.js";
 
 export interface CascadeOptions extends ReducedSetOptions {
   /** The layout of the input. Default: a plain vector. */
@@ -31,10 +32,7 @@ export function exitsOf({ size = 100, exits }: ExitOptions): readonly number[] {
  * Nothing leaves early until `setThresholds` is applied.
  * @throws RangeError if the exits do not rise or the shape does not fit; otherwise as `buildReducedSet`.
  */
-export async function buildRomdhaniCascade(
-  svm: GaussianExpansion,
-  options: ExitOptions = {},
-): Promise<Cascade> {
+export async function buildRomdhaniCascade(svm: Expansion, options: ExitOptions = {}): Promise<Cascade> {
   const exits = exitsOf(options);
   const target = createTarget(svm, options.seed);
   const shape = shapeFor(svm, options.shape);
@@ -47,7 +45,7 @@ export async function buildRomdhaniCascade(
  * @throws As `buildRomdhaniCascade`.
  */
 export async function buildBurgesCascade(
-  svm: GaussianExpansion,
+  svm: Expansion,
   options: ExitOptions & RefineOptions = {},
 ): Promise<Cascade> {
   const { iterations = 100 } = options;

@@ -2,9 +2,15 @@ import { defineModule, roundUp, type Workspace } from "@svmface/simd";
 import base64 from "../../wasm/build.js";
 import { dot } from "./algebra.js";
 
-interface Exports {
-  sumTerms(points: number, weights: number, count: number, depth: number, probes: number, sums: number): void;
-}
+type Loop = (
+  points: number,
+  weights: number,
+  count: number,
+  depth: number,
+  probes: number,
+  out: number,
+) => void;
+type Exports = Record<"writeTerms" | "sumTerms", Loop>;
 
 export type FieldWorkspace = Workspace<Exports>;
 
@@ -27,8 +33,66 @@ export interface Reading {
   readonly pull: Float64Array;
 }
 
-/** A weighted sum of Gaussians, read with its gradient at any points. */
+/** A weighted sum of Gaussians, read with its gradient at any probes. */
 export type Field = (probes: readonly Point[]) => Reading[];
+
+/**
+ * Stores the points, and returns a way to run a loop on them against any probes. `collect` is given a probe and the loop's
+ * results, of which the probe's own start at `lane` and are `LANES` apart.
+ */
+function load(
+  workspace: FieldWorkspace,
+  dimension: number,
+  points: readonly Point[],
+  weights: ArrayLike<number>,
+) {
+  // A point is stored as (x, 1, ‖x‖²) and a probe as (2z, −‖z‖², −1). Their product is then −‖x − z‖², and the column
+  // of ones makes the weighted sum of the points carry the value too.
+  const depth = roundUp(dimension + 2, 4);
+  const count = roundUp(points.length, 4);
+  const resultCount = LANES * Math.max(count, depth);
+  const pointsAt = workspace.zeros(4 * count * depth);
+  const weightsAt = workspace.zeros(4 * count);
+  const probesAt = workspace.zeros(4 * depth * LANES);
+  const resultsAt = workspace.allocate(4 * resultCount);
+  workspace.view(Float32Array, weightsAt, count).set(weights);
+  const stored = workspace.view(Float32Array, pointsAt, count * depth);
+  points.forEach((point, i) => {
+    stored.set(point, i * depth);
+    stored[i * depth + dimension] = 1;
+    stored[i * depth + dimension + 1] = dot(point, point);
+  });
+
+  function place(probe: Point, lane: number): void {
+    const panel = workspace.view(Float32Array, probesAt, depth * LANES);
+    for (let d = 0; d < dimension; d++) panel[d * LANES + lane] = 2 * Math.LOG2E * probe[d];
+    panel[dimension * LANES + lane] = -Math.LOG2E * dot(probe, probe);
+    panel[(dimension + 1) * LANES + lane] = -Math.LOG2E;
+  }
+
+  return <Result>(
+    loop: Loop,
+    probes: readonly Point[],
+    collect: (probe: Point, results: Float32Array, lane: number) => Result,
+  ): Result[] => {
+    const collected = [];
+    for (let first = 0; first < probes.length; first += LANES) {
+      const panel = probes.slice(first, first + LANES);
+      panel.forEach(place);
+      loop(pointsAt, weightsAt, count, depth, probesAt, resultsAt);
+      const results = workspace.view(Float32Array, resultsAt, resultCount);
+      collected.push(...panel.map((probe, lane) => collect(probe, results, lane)));
+    }
+    return collected;
+  };
+}
+
+function toReading(probe: Point, sums: Float32Array, lane: number): Reading {
+  const value = sums[probe.length * LANES + lane];
+  const pull = new Float64Array(probe.length);
+  for (let d = 0; d < probe.length; d++) pull[d] = sums[d * LANES + lane] - value * probe[d];
+  return { value, pull };
+}
 
 /** The field of `points` and `weights`. It lives in `workspace`, until the current scope ends. */
 export function createField(
@@ -37,41 +101,18 @@ export function createField(
   points: readonly Point[],
   weights: ArrayLike<number>,
 ): Field {
-  // A point is stored as (x, 1, ‖x‖²) and a probe as (2z, −‖z‖², −1). Their product is then −‖x − z‖², and the column
-  // of ones makes the weighted sum of the points carry the value too.
-  const depth = roundUp(dimension + 2, 4);
-  const count = roundUp(points.length, 4);
-  const pointsAt = workspace.zeros(4 * count * depth);
-  const weightsAt = workspace.zeros(4 * count);
-  const probesAt = workspace.zeros(4 * depth * LANES);
-  const sumsAt = workspace.allocate(4 * depth * LANES);
-  workspace.view(Float32Array, weightsAt, count).set(weights);
-  const stored = workspace.view(Float32Array, pointsAt, count * depth);
-  points.forEach((point, i) => {
-    stored.set(point, i * depth);
-    stored.set([1, dot(point, point)], i * depth + dimension);
-  });
+  const run = load(workspace, dimension, points, weights);
+  return (probes) => run(workspace.wasm.sumTerms, probes, toReading);
+}
 
-  function readLanes(probes: readonly Point[]): Reading[] {
-    const panel = workspace.view(Float32Array, probesAt, depth * LANES);
-    probes.forEach((probe, lane) => {
-      for (let d = 0; d < dimension; d++) panel[d * LANES + lane] = 2 * Math.LOG2E * probe[d];
-      panel[dimension * LANES + lane] = -Math.LOG2E * dot(probe, probe);
-      panel[(dimension + 1) * LANES + lane] = -Math.LOG2E;
+/** For each probe, its kernel values with all the points. Unlike `kernelMatrix`, this lays the points out only once. */
+export function createKernelRows(points: readonly Point[]): (probes: readonly Point[]) => Float32Array[] {
+  const workspace = fieldModule.instantiate();
+  const run = load(workspace, points[0].length, points, new Float32Array(points.length).fill(1));
+  return (probes) =>
+    run(workspace.wasm.writeTerms, probes, (_, terms, lane) => {
+      const row = new Float32Array(points.length);
+      for (let i = 0; i < row.length; i++) row[i] = terms[i * LANES + lane];
+      return row;
     });
-    workspace.wasm.sumTerms(pointsAt, weightsAt, count, depth, probesAt, sumsAt);
-    const sums = workspace.view(Float32Array, sumsAt, depth * LANES);
-    return probes.map((probe, lane) => {
-      const value = sums[dimension * LANES + lane];
-      const pull = new Float64Array(dimension);
-      for (let d = 0; d < dimension; d++) pull[d] = sums[d * LANES + lane] - value * probe[d];
-      return { value, pull };
-    });
-  }
-
-  return (probes) => {
-    const readings = [];
-    for (let i = 0; i < probes.length; i += LANES) readings.push(...readLanes(probes.slice(i, i + LANES)));
-    return readings;
-  };
 }

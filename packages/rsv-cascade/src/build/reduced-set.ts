@@ -1,9 +1,9 @@
-import { evaluateExpansion, shapeOf, type TaskOptions, toRows } from "@svmface/kernel";
+import { type Expansion, evaluateExpansion, shapeOf, type TaskOptions } from "@svmface/kernel";
 import { dot } from "./algebra.js";
 import { grow } from "./greedy.js";
 import { assess, optimise } from "./joint.js";
 import { checkCount } from "./options.js";
-import { createTarget, type GaussianExpansion } from "./target.js";
+import { createTarget, type GaussianExpansion, gaussianKernelOf } from "./target.js";
 
 export interface ReducedSetOptions extends TaskOptions {
   /** The number of vectors. Default: 100. */
@@ -20,10 +20,10 @@ export interface RefineOptions extends TaskOptions {
 /**
  * Burges's phase 1: approximates an SVM with vectors found one at a time, each for what those before it leave over. The
  * weights are the least-squares ones. With the same seed, a smaller set is the start of a larger one.
- * @throws TypeError if the kernel is not Gaussian, and RangeError if the SVM is empty or `size` is no positive integer.
+ * @throws RangeError if the kernel is not Gaussian, the SVM is empty, or `size` is no positive integer.
  */
 export async function buildReducedSet(
-  svm: GaussianExpansion,
+  svm: Expansion,
   options: ReducedSetOptions = {},
 ): Promise<GaussianExpansion> {
   const { size = 100, seed } = options;
@@ -38,22 +38,14 @@ export async function buildReducedSet(
  * @throws RangeError if the set is empty or its vectors are not as long as the SVM's; otherwise as `buildReducedSet`.
  */
 export async function refineReducedSet(
-  svm: GaussianExpansion,
+  svm: Expansion,
   set: Pick<GaussianExpansion, "vectors">,
   options: RefineOptions = {},
 ): Promise<GaussianExpansion> {
   const { iterations = 100 } = options;
   checkCount("iterations", iterations, 0);
   const target = createTarget(svm);
-  const vectors = toRows(set.vectors);
-  checkCount("The size of the reduced set", vectors.shape[0]);
-  const dimension = target.points[0].length;
-  if (vectors.shape[1] !== dimension) {
-    throw new RangeError(
-      `The reduced vectors have ${vectors.shape[1]} values, but the SVM's have ${dimension}.`,
-    );
-  }
-  const start = assess(target, [], target.toPoints(vectors)).basis;
+  const start = assess(target, [], target.toPoints(set.vectors, "reduced vectors")).basis;
   return target.toExpansion(await optimise(target, start, 0, iterations, options));
 }
 
@@ -63,12 +55,12 @@ export async function refineReducedSet(
  * @throws As `buildReducedSet`.
  */
 export async function reduce(
-  svm: GaussianExpansion,
+  svm: Expansion,
   options: ReducedSetOptions & RefineOptions = {},
 ): Promise<GaussianExpansion> {
   const { size = 100 } = options;
   checkCount("size", size);
-  if (shapeOf(svm.vectors)[0] <= size) return svm;
+  if (shapeOf(svm.vectors)[0] <= size) return { ...svm, kernel: gaussianKernelOf(svm) };
   return refineReducedSet(svm, await buildReducedSet(svm, options), options);
 }
 

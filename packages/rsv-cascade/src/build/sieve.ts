@@ -1,19 +1,10 @@
 // A cascade under construction, together with the examples that still pass it. Stages can be tried and thrown away
 // without evaluating the ones before them again.
-import {
-  kernelMatrix,
-  type Matrix,
-  pace,
-  range,
-  rowOf,
-  stackRows,
-  type TaskOptions,
-  toRows,
-} from "@svmface/kernel";
+import { type Matrix, pace, range, type TaskOptions } from "@svmface/kernel";
 import { leastBy } from "./algebra.js";
 import { type Basis, type Candidate, extend, weightsOf } from "./basis.js";
-import type { Point } from "./field.js";
-import { checkCount } from "./options.js";
+import { createKernelRows, type Point } from "./field.js";
+
 import type { Target } from "./target.js";
 import { createThresholder, type ThresholdRule } from "./thresholds.js";
 
@@ -44,16 +35,15 @@ export interface Sieve {
 
 /** A sieve for a cascade of at most `size` stages. */
 export function createSieve(target: Target, size: number, calibration: Calibration): Sieve {
-  const positives = toRows(calibration.positives, "positives");
-  const negatives = toRows(calibration.negatives, "negatives");
-  checkCount("The number of negatives", negatives.shape[0]);
-  const thresholdFor = createThresholder(calibration, size, positives.shape[0]);
-  const examples = stackRows([positives, negatives]);
+  const positives = target.toPoints(calibration.positives, "positives");
+  const negatives = target.toPoints(calibration.negatives, "negatives");
+
+  const thresholdFor = createThresholder(calibration, size, positives.length);
+  const kernelRows = createKernelRows([...positives, ...negatives]);
   const kernelValues = new WeakMap<Point, Float32Array>();
 
   function remember(points: readonly Point[]): void {
-    const values = kernelMatrix(target.kernel, target.toVectors(points), examples);
-    for (const [i, point] of points.entries()) kernelValues.set(point, rowOf(values, i));
+    for (const [i, row] of kernelRows(points).entries()) kernelValues.set(points[i], row);
   }
 
   function sumsOn(living: Int32Array, basis: Basis, weights: Float64Array): Float32Array {
@@ -80,8 +70,8 @@ export function createSieve(target: Target, size: number, calibration: Calibrati
   return {
     empty: {
       basis: [],
-      positives: range(0, positives.shape[0]),
-      negatives: range(positives.shape[0], examples.shape[0]),
+      positives: range(0, positives.length),
+      negatives: range(positives.length, positives.length + negatives.length),
       cost: 0,
     },
     async append(start, candidates, task) {

@@ -1,6 +1,6 @@
 // The cascades of §4.4. Each stage adds one vector, as in Romdhani's; but runs of vectors are optimised together, and put in
 // the order that rejects negatives soonest.
-import type { TaskOptions } from "@svmface/kernel";
+import type { Expansion, TaskOptions } from "@svmface/kernel";
 import type { Cascade } from "../cascade.js";
 import { leastBy } from "./algebra.js";
 import { nestedCascade, shapeFor } from "./assemble.js";
@@ -10,17 +10,22 @@ import { addVector, grow } from "./greedy.js";
 import { optimise } from "./joint.js";
 import { checkCount, subtask } from "./options.js";
 import { type Calibration, createSieve, type Draft, type Sieve } from "./sieve.js";
-import { createTarget, type GaussianExpansion, type Target } from "./target.js";
+import { createTarget, type Target } from "./target.js";
 import { setThresholds } from "./thresholds.js";
 
 export interface CalibratedOptions extends CascadeOptions, Calibration {
-  /** The most steps of each joint optimisation. Default: 100 for the Optimal Set, and 20 for the others. */
+  /** The most steps of each joint optimisation. Default: 100 for the Optimal Set, and 10 for the others. */
   readonly iterations?: number;
 }
 
 export interface SubsetOptions extends CalibratedOptions {
-  /** The most vectors that one merge optimises together. The time grows in proportion. Default: 8. */
+  /** The most vectors that one merge optimises together.  Default: 8. */
   readonly maxSubset?: number;
+  /**
+   * Whether a merge may take in vectors of earlier merges. Algorithm 4.2 does not allow it, which is several times quicker
+   * to build but gives a dearer cascade. Default: true.
+   */
+  readonly overlap?: boolean;
   /**
    * Stop before `size` vectors once at most this share of the negatives passes. The thesis takes the SVM's own
    * false-positive rate, plus a little. Default: never.
@@ -36,7 +41,7 @@ export interface Builder {
 }
 
 async function build(
-  svm: GaussianExpansion,
+  svm: Expansion,
   options: CalibratedOptions,
   defaultIterations: number,
   design: (builder: Builder) => Promise<Draft>,
@@ -68,10 +73,10 @@ async function appendSubset(builder: Builder, draft: Draft, basis: Basis, task: 
 
 /**
  * The Optimal Set cascade (§4.4.3): all the vectors are optimised together, then ordered. Its thresholds are set.
- * @throws RangeError if the examples are missing or of the wrong length, or an option is out of range; TypeError if the
+ * @throws RangeError if the examples are missing or of the wrong length, an option is out of range, or the
  * kernel is not Gaussian.
  */
-export function buildOptimalSetCascade(svm: GaussianExpansion, options: CalibratedOptions): Promise<Cascade> {
+export function buildOptimalSetCascade(svm: Expansion, options: CalibratedOptions): Promise<Cascade> {
   return build(svm, options, 100, async (builder) => {
     const greedy = await grow(builder.target, [], builder.size, options);
     return appendSubset(builder, builder.sieve.empty, greedy, options);
@@ -82,8 +87,8 @@ export function buildOptimalSetCascade(svm: GaussianExpansion, options: Calibrat
  * The Pair Optimisation cascade (§4.4.4): the vectors are optimised two at a time. Its thresholds are set.
  * @throws As `buildOptimalSetCascade`.
  */
-export function buildPairCascade(svm: GaussianExpansion, options: CalibratedOptions): Promise<Cascade> {
-  return build(svm, options, 20, async (builder) => {
+export function buildPairCascade(svm: Expansion, options: CalibratedOptions): Promise<Cascade> {
+  return build(svm, options, 10, async (builder) => {
     const { target, sieve, size } = builder;
     let draft = sieve.empty;
     for (let length = 0; length < size; length += 2) {
@@ -110,22 +115,22 @@ export async function mergeTail(
 }
 
 /**
- * The Incremental Subset Optimisation cascade (Algorithm 4.2): after each new vector, the vectors since the last merge are
+ * The Incremental Subset Optimisation cascade (Algorithm 4.2): after each new vector, the last 2, 3, … vectors are
  * tried as subsets, and the one that lowers the cost on the negatives most is kept. Its thresholds are set.
  * @throws As `buildOptimalSetCascade`.
  */
-export function buildSubsetCascade(svm: GaussianExpansion, options: SubsetOptions): Promise<Cascade> {
-  return build(svm, options, 20, async (builder) => {
+export function buildSubsetCascade(svm: Expansion, options: SubsetOptions): Promise<Cascade> {
+  return build(svm, options, 10, async (builder) => {
     const { target, sieve, size } = builder;
-    const { maxSubset = 8, stopRate = -1 } = options;
+    const { maxSubset = 8, overlap = true, stopRate = -1 } = options;
     checkCount("maxSubset", maxSubset);
     let draft = sieve.empty;
-    let unmerged = 0;
+    let mergeable = 0;
     while (draft.basis.length < size) {
       const task = subtask(options, "optimising subsets", draft.basis.length / size);
       const grown = await sieve.append(draft, addVector(target, draft.basis).slice(-1), task);
-      draft = await mergeTail(builder, grown, Math.min(++unmerged, maxSubset), task);
-      if (draft !== grown) unmerged = 0;
+      draft = await mergeTail(builder, grown, Math.min(++mergeable, maxSubset), task);
+      if (draft !== grown && !overlap) mergeable = 0;
       if (draft.negatives.length <= stopRate * sieve.empty.negatives.length) break;
     }
     return draft;

@@ -1,18 +1,24 @@
 import {
+  checkKernel,
   createRandom,
+  demand,
   type Expansion,
   evaluateExpansion,
   type GaussianKernel,
+  type Matrix,
   pickRows,
   type Random,
   type Rows,
   rowOf,
+  shapeOf,
   toRows,
+  toVectors,
   wrapRows,
 } from "@svmface/kernel";
 import { addScaled } from "./algebra.js";
 import { type Basis, weightsOf } from "./basis.js";
 import { createField, type Field, fieldModule, type Point } from "./field.js";
+import { checkCount } from "./options.js";
 
 export type GaussianExpansion = Expansion<GaussianKernel>;
 
@@ -29,56 +35,64 @@ export interface Target {
   readonly field: Field;
   /** Runs `work` on the field of a basis under its least-squares weights. */
   withField<Result>(basis: Basis, work: (field: Field) => Result): Result;
-  toPoints(vectors: Rows): Point[];
-  toVectors(points: readonly Point[]): Rows<Float64Array>;
+  /** @throws RangeError, calling them `name`, unless there are vectors, finite and as long as the SVM's. */
+  toPoints(vectors: Matrix, name: string): Point[];
+  fromPoints(points: readonly Point[]): Rows<Float64Array>;
   /** The basis with its least-squares weights, and the bias that matches the SVM on average near its boundary. */
   toExpansion(basis: Basis): GaussianExpansion;
 }
 
 const mean = (values: Float64Array) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-function checkedRows(svm: Expansion): Rows {
-  if (svm.kernel.type !== "gaussian") {
-    throw new TypeError(`A reduced set needs a Gaussian kernel, but this one is "${svm.kernel.type}".`);
-  }
-  if (!(svm.kernel.gamma > 0)) throw new RangeError(`gamma must be positive, but is ${svm.kernel.gamma}.`);
-  const rows = toRows(svm.vectors);
-  if (rows.shape[0] === 0) throw new RangeError("The SVM has no support vectors.");
-  if (rows.shape[0] !== svm.weights.length) {
-    throw new RangeError(`The SVM has ${rows.shape[0]} vectors but ${svm.weights.length} weights.`);
-  }
-  if (!rows.data.every(Number.isFinite) || !svm.weights.every(Number.isFinite)) {
-    throw new RangeError("The SVM holds a value that is not a finite number.");
-  }
+/** @throws RangeError unless the expansion has a valid Gaussian kernel. */
+export function gaussianKernelOf({ kernel, vectors }: Expansion): GaussianKernel {
+  demand(kernel.type === "gaussian", "kernel.type", kernel.type, '"gaussian"');
+  checkKernel(kernel, shapeOf(vectors)[1]);
+  return kernel;
+}
+
+function checkedRows(matrix: Matrix, name: string): Rows {
+  const rows = toRows(toVectors(matrix, name));
+  checkCount(`The number of ${name}`, rows.shape[0]);
   return rows;
 }
 
-export function createTarget(svm: GaussianExpansion, seed = 0): Target {
-  const rows = checkedRows(svm);
-  const { kernel } = svm;
+export function createTarget(svm: Expansion, seed = 0): Target {
+  const kernel = gaussianKernelOf(svm);
+  const rows = checkedRows(svm.vectors, "support vectors");
   const [count, dimension] = rows.shape;
+  for (const weight of svm.weights) demand(Number.isFinite(weight), "A weight", weight, "a finite number");
   const random = createRandom(seed);
   // Solvers list one class and then the other. Mixed, the float32 partial sums stay small.
   const order = random.permutation(count);
-  const shuffled = pickRows(rows, order);
 
   // Centred, the points keep their distances in float32 whatever the offset of the data.
   const centre = new Float64Array(dimension);
-  for (let i = 0; i < count; i++) addScaled(centre, 1 / count, Float64Array.from(rowOf(rows, i)));
+  for (let i = 0; i < count; i++) addScaled(centre, 1 / count, new Float64Array(rowOf(rows, i)));
   const scale = Math.sqrt(kernel.gamma);
-  const toPoints = (vectors: Rows) =>
-    Array.from({ length: vectors.shape[0] }, (_, i) => {
+  function toPoints(matrix: Matrix, name: string): Point[] {
+    const vectors = checkedRows(matrix, name);
+    demand(
+      vectors.shape[1] === dimension,
+      `The length of the ${name}`,
+      vectors.shape[1],
+      `the SVM's, ${dimension}`,
+    );
+    return Array.from({ length: vectors.shape[0] }, (_, i) => {
       const row = rowOf(vectors, i);
-      return new Float32Array(dimension).map((_, d) => (row[d] - centre[d]) * scale);
+      const point = new Float32Array(dimension);
+      for (let d = 0; d < dimension; d++) point[d] = (row[d] - centre[d]) * scale;
+      return point;
     });
-  const toVectors = (points: readonly Point[]) => {
+  }
+  const fromPoints = (points: readonly Point[]) => {
     const vectors = wrapRows(new Float64Array(points.length * dimension), dimension);
     for (const [i, point] of points.entries())
       vectors.data.set(addScaled(centre.slice(), 1 / scale, point), i * dimension);
     return vectors;
   };
 
-  const points = toPoints(shuffled);
+  const points = toPoints(pickRows(rows, order), "support vectors");
   const weights = Float64Array.from(order, (i) => svm.weights[i]);
   const workspace = fieldModule.instantiate();
   const sample = pickRows(rows, order.subarray(0, BIAS_SAMPLE));
@@ -89,12 +103,12 @@ export function createTarget(svm: GaussianExpansion, seed = 0): Target {
     points,
     random,
     toPoints,
-    toVectors,
+    fromPoints,
     field: createField(workspace, dimension, points, weights),
     withField: (basis, work) =>
       workspace.scoped(() => work(createField(workspace, dimension, pointsOf(basis), weightsOf(basis)))),
     toExpansion(basis) {
-      const unbiased = { kernel, vectors: toVectors(pointsOf(basis)), weights: weightsOf(basis), bias: 0 };
+      const unbiased = { kernel, vectors: fromPoints(pointsOf(basis)), weights: weightsOf(basis), bias: 0 };
       return { ...unbiased, bias: meanScore - mean(evaluateExpansion(unbiased, sample)) };
     },
   };

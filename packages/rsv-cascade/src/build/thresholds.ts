@@ -1,6 +1,6 @@
-import { type Expansion, evaluateExpansion, type Matrix, shapeOf } from "@svmface/kernel";
+import { demand, type Expansion, evaluateExpansion, type Matrix, shapeOf } from "@svmface/kernel";
 import type { Cascade } from "../cascade.js";
-import { evaluateCascade } from "../index.js";
+import { evaluateCascade } from "../evaluate.js";
 import { checkCount } from "./options.js";
 
 /** How the thresholds follow from a set of positives. */
@@ -20,13 +20,11 @@ export type Thresholder = (stage: number, sums: Float32Array) => number;
 export function createThresholder(rule: ThresholdRule, stages: number, positives: number): Thresholder {
   const { recall = 1, margin = 0 } = rule;
   checkCount("The number of positives", positives);
-  if (!(margin >= 0)) throw new RangeError(`margin must be at least 0, but is ${margin}.`);
+  demand(margin >= 0, "margin", margin, "at least 0");
   if (typeof recall !== "number" && recall.length !== stages) {
     throw new RangeError(`There are ${stages} stages but ${recall.length} recalls.`);
   }
-  for (const share of [recall].flat()) {
-    if (!(share > 0 && share <= 1)) throw new RangeError(`A recall must lie in (0, 1], but one is ${share}.`);
-  }
+  for (const share of [recall].flat()) demand(share > 0 && share <= 1, "recall", share, "in (0, 1]");
   return (stage, sums) => {
     const needed =
       typeof recall === "number" ? positives * recall ** ((stage + 1) / stages) : sums.length * recall[stage];
