@@ -45,7 +45,9 @@ export function checkCount(name: string, value: number, least: number): void {
 
 /** @throws RangeError unless there are examples, all of finite numbers. */
 export function checkedRows(vectors: Matrix): Rows {
-  const rows = toRows(toVectors(vectors));
+  const rows = toRows(vectors);
+  // Only for its checks: it would turn floats that are whole numbers into bytes.
+  toVectors(rows);
   if (rows.data.length === 0) throw new RangeError("There are no examples to synthesise from.");
   return rows;
 }

@@ -47,7 +47,7 @@ export function drawVariation(random: Random, ranges: VariationRanges): Required
   const rangeOf = (name: Exclude<keyof VariationRanges, "mirror">) => {
     const range = ranges[name] ?? 0;
     demand(range >= 0 && range < Infinity, `The range of ${name}`, range, "a finite number of at least 0");
-return range;
+    return range;
   };
   const signed = () => random.uniform(-1, 1);
   return {

@@ -98,8 +98,11 @@ test("bad input is refused by its cause", async () => {
     /"linear".*"gaussian"/,
   );
   await expect(reduce(svm, { size: 1.5 })).rejects.toThrow(/size is 1.5.*a whole number/);
-  await expect(buildReducedSet({ ...svm, weights: new Float64Array(3) })).rejects.toThrow(/number of weights is 3.*80/);
+  await expect(buildReducedSet({ ...svm, weights: new Float64Array(3) })).rejects.toThrow(
+    /number of weights is 3.*80/,
+  );
   await expect(buildReducedSet({ ...svm, weights: svm.weights.map(() => NaN) })).rejects.toThrow(/finite/);
+  await expect(reduce({ ...svm, vectors: { shape: [1e4, 1e6] } })).rejects.toThrow(/10000 × 1000000/);
   await expect(refineReducedSet(svm, { vectors: [[1]] })).rejects.toThrow(/reduced vectors is 1.*SVM's, 6/);
 });
 

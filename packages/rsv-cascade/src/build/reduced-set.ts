@@ -20,7 +20,8 @@ export interface RefineOptions extends TaskOptions {
 /**
  * Burges's phase 1: approximates an SVM with vectors found one at a time, each for what those before it leave over. The
  * weights are the least-squares ones. With the same seed, a smaller set is the start of a larger one.
- * @throws RangeError if the kernel is not Gaussian, the SVM is empty, or `size` is no positive integer.
+ * @throws RangeError if the kernel is not Gaussian, the SVM is empty or holds over 2²⁸ values (zeros included), or
+ * `size` is no positive integer.
  */
 export async function buildReducedSet(
   svm: Expansion,

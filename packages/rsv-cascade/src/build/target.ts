@@ -24,6 +24,8 @@ export type GaussianExpansion = Expansion<GaussianKernel>;
 
 /** The bias of an approximation is fitted on this many support vectors. */
 const BIAS_SAMPLE = 1024;
+/** Even sparse vectors are held as dense float32, and this many values take 1 GiB. */
+const MAX_VALUES = 2 ** 28;
 
 /** An SVM, prepared for being approximated. */
 export interface Target {
@@ -52,9 +54,15 @@ export function gaussianKernelOf({ kernel, vectors }: Expansion): GaussianKernel
 }
 
 function checkedRows(matrix: Matrix, name: string): Rows {
-  const rows = toRows(toVectors(matrix, name));
-  checkCount(`The number of ${name}`, rows.shape[0]);
-  return rows;
+  const [count, dimension] = shapeOf(matrix);
+  checkCount(`The number of ${name}`, count);
+  demand(
+    count * dimension <= MAX_VALUES,
+    `The size of the ${name}`,
+    `${count} × ${dimension}`,
+    "at most 2²⁸ values, zeros included",
+  );
+  return toRows(toVectors(matrix, name));
 }
 
 export function createTarget(svm: Expansion, seed = 0): Target {
