@@ -42,6 +42,9 @@ export function offsetFrom(pose: Pose, { x, y }: Point): [right: number, down: n
 export const wrapAngle = (radians: number): number =>
   radians - 2 * Math.PI * Math.round(radians / (2 * Math.PI));
 
+/** No window can tell of a larger correction than this, whatever its read-outs say. */
+const bounded = (readout: number) => Math.max(-1, Math.min(1, readout)) || 0;
+
 /** The candidate that a window at `pose` stands for, given its read-outs. */
 export function refine(pose: Pose, score: number, readouts: Float32Array): Candidate {
   if (readouts.length === 0) return { ...pose, stretch: 0, score, landmarks: [] };
@@ -49,9 +52,17 @@ export function refine(pose: Pose, score: number, readouts: Float32Array): Candi
   for (let i = POSE_READOUTS.length; i < readouts.length; i += 2) {
     landmarks.push(pointFrom(pose, readouts[i], readouts[i + 1]));
   }
-  const { x, y } = pointFrom(pose, readouts[0], readouts[1]);
-  const size = pose.size * Math.exp(readouts[2]);
-  return { x, y, size, roll: pose.roll + readouts[4], stretch: readouts[3], score, landmarks };
+  const { x, y } = pointFrom(pose, bounded(readouts[0]), bounded(readouts[1]));
+  const size = pose.size * Math.exp(bounded(readouts[2]));
+  return {
+    x,
+    y,
+    size,
+    roll: pose.roll + bounded(readouts[4]),
+    stretch: bounded(readouts[3]),
+    score,
+    landmarks,
+  };
 }
 
 /** The read-outs with which `refine` would turn `pose` into `truth`. */

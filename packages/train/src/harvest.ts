@@ -126,7 +126,13 @@ async function run(input: HarvestInput, options: { signal?: AbortSignal }): Prom
   function harvestScene(frame: Frame, scene: Scene) {
     const referee = createReferee(scene, aspect);
     const sampler = createNegativeSampler(frame, pass, input.quota, referee.isBackground, random);
-    const search = { scan, minSize: scan.objectSize, maxSize: Infinity };
+    // Without negatives to find, only the object's own size matters.
+    const own = input.quota === 0 ? scene.objects[0].size : undefined;
+    const search = {
+      scan,
+      minSize: Math.max(scan.objectSize, (own ?? 0) / 1.25),
+      maxSize: (own ?? Infinity) * 1.25,
+    };
     const addPositive = (pose: Pose, object: Truth) => {
       positives.push(describeWindow(frame, windowOf(pass), pose, verifier ? "verifier" : "scan"));
       targets.push(...readoutsFor(pose, object).slice(0, pass.cascade.readouts.length));
