@@ -73,6 +73,11 @@ const MAKERS = {
   "twenty.t": () => twenty(5000, 2),
 };
 
+export function save(name, data) {
+  writeFileSync(scratch(name), formatLibsvmData(data));
+  return { ...data, path: scratch(name) };
+}
+
 export async function load(name) {
   if (!MAKERS[name]) {
     const path = shared(`data/libsvm/${name}`);
@@ -81,9 +86,7 @@ export async function load(name) {
       path,
     };
   }
-  const data = await MAKERS[name]();
-  writeFileSync(scratch(name), formatLibsvmData(data));
-  return { ...data, path: scratch(name) };
+  return save(name, await MAKERS[name]());
 }
 
 export const toArrays = (vectors) => {

@@ -1,9 +1,11 @@
 // Training, prediction and reading, beside every peer. PYTHON names an interpreter with scikit-learn and its Intel extension.
-import { execFileSync, spawnSync } from "node:child_process";
+// SCIKIT=intel leaves out the plain one, which is slow.
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseLibsvmData, predict, trainSvm } from "@svmface/smo";
 import { load, scratch } from "./datasets.js";
+import { agreementWith, run } from "./libsvm.js";
 import { brief, chosen, time } from "./timing.js";
 
 const JOBS = {
@@ -13,18 +15,15 @@ const JOBS = {
   sparse: { C: 1, gamma: 1 },
 };
 
-const run = (program, ...args) => execFileSync(program, args.map(String), { encoding: "utf8" });
-
 /** svm-train refuses C = 0 only after it has read its file. */
 const libsvmReading = async ({ path }) =>
   (await time(() => spawnSync("svm-train", ["-c", "0", path, scratch("none")]))).seconds;
 
-async function libsvm(train, test, { C, gamma }) {
+async function libsvm(train, test, { C, gamma }, ours) {
   const model = scratch("model");
-  const training = await time(() =>
-    run("svm-train", "-q", "-m", 512, "-c", C, "-g", gamma, train.path, model),
-  );
+  const training = await time(() => run("svm-train", "-m", 512, "-c", C, "-g", gamma, train.path, model));
   const predicting = await time(() => run("svm-predict", test.path, model, scratch("output")));
+  console.log(agreementWith(ours, test, training.result, scratch("output")));
   const reading = await libsvmReading(train);
   return {
     "LIBSVM's commands": [training.seconds, predicting.seconds, reading],
@@ -45,11 +44,9 @@ for (const name of chosen(Object.keys(JOBS))) {
   const predicting = await time(() => predict({ ...training.result }, test.vectors));
   const reading = await time(() => parseLibsvmData(readFileSync(train.path)));
   const ours = [training.seconds, predicting.seconds, reading.seconds];
-  const times = { svmface: ours, ...(await libsvm(train, test, options)) };
-  if (process.env.PYTHON) {
-    times["scikit-learn"] = scikit("plain", train, test, options);
-    times["with Intel's extension"] = scikit("intel", train, test, options);
-  }
+  const times = { svmface: ours, ...(await libsvm(train, test, options, training.result)) };
+  for (const kind of process.env.PYTHON ? (process.env.SCIKIT ?? "plain intel").split(" ") : [])
+    times[`scikit-learn, ${kind}`] = scikit(kind, train, test, options);
   const cells = (list) =>
     Object.fromEntries(
       list.map((seconds, i) => [

@@ -9,7 +9,6 @@ import {
   encodeSvm,
   formatLibsvmModel,
   type Label,
-  parseCsvData,
   parseLibsvmData,
   parseLibsvmModel,
   predict,
@@ -17,6 +16,7 @@ import {
   type SvmModel,
   trainSvm,
 } from "@svmface/smo";
+import { parseCsvData } from "@svmface/smo/csv";
 import { choose, parseSvmArguments, SVM_USAGE, type SvmArguments, toSvmOptions } from "./svm-arguments.js";
 import {
   brief,

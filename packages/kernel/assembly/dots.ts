@@ -1,8 +1,13 @@
 // Dot products of single rows with panels. Bytes give exact 32-bit integers; floats keep their type.
 import { cellSize, PANEL, packedSize } from "./layout";
 
-function loadLanes<S>(address: usize): v128 {
-  return sizeof<S>() === 1 ? v128.load8x8_u(address) : v128.load(address);
+// One load of bytes widens to two vectors of cells; floats need a second load. Fewer loads leave registers for the sums.
+function lowHalf<S>(loaded: v128): v128 {
+  return sizeof<S>() === 1 ? i16x8.extend_low_i8x16_u(loaded) : loaded;
+}
+
+function highHalf<S>(loaded: v128, address: usize): v128 {
+  return sizeof<S>() === 1 ? i16x8.extend_high_i8x16_u(loaded) : v128.load(address, 16);
 }
 
 function loadCell<S>(address: usize): v128 {
@@ -35,7 +40,7 @@ export function listSteps<S>(list: usize, cells: usize, steps: i32): i32 {
 
 /** One listed row against `count` rows of panels. */
 export function dotOne<S>(out: usize, panels: usize, count: i32, steps: i32, list: usize): void {
-  const width: usize = sizeof<S>() === 1 ? 8 : 16;
+  const width: usize = sizeof<S>() === 1 ? 16 : 32;
   const end = list + load<i32>(list) * 12;
   for (let first = 0; first < count; first += <i32>(128 / cellSize<S>())) {
     const panel = panels + ((first & -PANEL) * steps + (first & (PANEL - 1))) * packedSize<S>();
@@ -50,14 +55,18 @@ export function dotOne<S>(out: usize, panels: usize, count: i32, steps: i32, lis
     for (let entry = list; entry < end; entry += 12) {
       const lanes = panel + load<u32>(entry, 4);
       const cell = loadCell<S>(entry + 8);
-      sum0 = addProduct<S>(sum0, cell, loadLanes<S>(lanes));
-      sum1 = addProduct<S>(sum1, cell, loadLanes<S>(lanes + width));
-      sum2 = addProduct<S>(sum2, cell, loadLanes<S>(lanes + 2 * width));
-      sum3 = addProduct<S>(sum3, cell, loadLanes<S>(lanes + 3 * width));
-      sum4 = addProduct<S>(sum4, cell, loadLanes<S>(lanes + 4 * width));
-      sum5 = addProduct<S>(sum5, cell, loadLanes<S>(lanes + 5 * width));
-      sum6 = addProduct<S>(sum6, cell, loadLanes<S>(lanes + 6 * width));
-      sum7 = addProduct<S>(sum7, cell, loadLanes<S>(lanes + 7 * width));
+      let loaded = v128.load(lanes);
+      sum0 = addProduct<S>(sum0, cell, lowHalf<S>(loaded));
+      sum1 = addProduct<S>(sum1, cell, highHalf<S>(loaded, lanes));
+      loaded = v128.load(lanes + width);
+      sum2 = addProduct<S>(sum2, cell, lowHalf<S>(loaded));
+      sum3 = addProduct<S>(sum3, cell, highHalf<S>(loaded, lanes + width));
+      loaded = v128.load(lanes + 2 * width);
+      sum4 = addProduct<S>(sum4, cell, lowHalf<S>(loaded));
+      sum5 = addProduct<S>(sum5, cell, highHalf<S>(loaded, lanes + 2 * width));
+      loaded = v128.load(lanes + 3 * width);
+      sum6 = addProduct<S>(sum6, cell, lowHalf<S>(loaded));
+      sum7 = addProduct<S>(sum7, cell, highHalf<S>(loaded, lanes + 3 * width));
     }
     const target = out + first * cellSize<S>();
     storePair(target, sum0, sum1);
@@ -69,7 +78,6 @@ export function dotOne<S>(out: usize, panels: usize, count: i32, steps: i32, lis
 
 /** Four consecutive rows of cells against `count` rows of panels, giving four rows of `count` products. */
 export function dotFour<S>(out: usize, panels: usize, count: i32, steps: i32, cells: usize): void {
-  const width: usize = sizeof<S>() === 1 ? 8 : 16;
   const stride = steps * cellSize<S>();
   const outStride = count * cellSize<S>();
   for (let first = 0; first < count; first += <i32>(32 / cellSize<S>())) {
@@ -84,8 +92,9 @@ export function dotFour<S>(out: usize, panels: usize, count: i32, steps: i32, ce
     let high3 = low0;
     let at = cells;
     do {
-      const low = loadLanes<S>(lanes);
-      const high = loadLanes<S>(lanes + width);
+      const loaded = v128.load(lanes);
+      const low = lowHalf<S>(loaded);
+      const high = highHalf<S>(loaded, lanes);
       let cell = loadCell<S>(at);
       low0 = addProduct<S>(low0, cell, low);
       high0 = addProduct<S>(high0, cell, high);

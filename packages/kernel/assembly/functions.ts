@@ -1,4 +1,5 @@
 // From dot products to kernel values, and from those to weighted sums. Every count is a multiple of 4.
+// V8 moves constants out of a loop only if its test comes last, so these loops run at least once.
 import { exp2 } from "@svmface/simd/assembly/exp";
 
 /** 2^x in two float64 lanes, for x < 1023, within 1 part in 10¹⁴. Below x = −100 it is 0. */
@@ -32,7 +33,8 @@ export function combine<Dot, Out>(
   const own = v128.splat<Dot>(norm);
   const first = dots + load<u32>(term, 4);
   const last = term + load<u32>(term) * 4;
-  for (let at: usize = 0; at < <usize>count * sizeof<Dot>(); at += 16) {
+  let at: usize = 0;
+  do {
     let sum = v128.load(first + at);
     for (let next = term + 8; next <= last; next += 4)
       sum = v128.add<Dot>(sum, v128.load(dots + load<u32>(next) + at));
@@ -43,23 +45,27 @@ export function combine<Dot, Out>(
       v128.store(out + 2 * at, f64x2.convert_low_i32x4_s(value));
       v128.store(out + 2 * at, f64x2.convert_low_i32x4_s(v128.shuffle<i64>(value, value, 1, 1)), 16);
     }
-  }
+    at += 16;
+  } while (at < <usize>count * sizeof<Dot>());
 }
 
 /** Stores exp(−gamma · distances) in `out`, or adds it. A distance that rounding made negative counts as 0. */
 export function exponentiate<T>(out: usize, distances: usize, count: i32, gamma: f64, add: bool): void {
   const factor = v128.splat<T>(<T>(-gamma * Math.LOG2E));
-  for (let at: usize = 0; at < <usize>count * sizeof<T>(); at += 16) {
+  let at: usize = 0;
+  do {
     const exponent = v128.pmin<T>(v128.mul<T>(v128.load(distances + at), factor), i32x4.splat(0));
     const value = sizeof<T>() === 4 ? exp2(exponent) : preciseExp2(exponent);
     if (add) v128.store(out + at, v128.add<T>(value, v128.load(out + at)));
     else v128.store(out + at, value);
-  }
+    at += 16;
+  } while (at < <usize>count * sizeof<T>());
 }
 
 /** Replaces each float64 x with (scale · x + offset)^degree. */
 export function polynomial(values: usize, count: i32, scale: f64, offset: f64, degree: i32): void {
-  for (let at = values; at < values + count * 8; at += 16) {
+  let at = values;
+  do {
     let base = f64x2.add(f64x2.mul(v128.load(at), f64x2.splat(scale)), f64x2.splat(offset));
     let power = f64x2.splat(1);
     for (let bits = degree; bits > 0; bits >>= 1) {
@@ -67,17 +73,20 @@ export function polynomial(values: usize, count: i32, scale: f64, offset: f64, d
       base = f64x2.mul(base, base);
     }
     v128.store(at, power);
-  }
+    at += 16;
+  } while (at < values + count * 8);
 }
 
 /** Replaces each float64 x with tanh(scale · x + offset). */
 export function sigmoid(values: usize, count: i32, scale: f64, offset: f64): void {
   const one = f64x2.splat(1);
-  for (let at = values; at < values + count * 8; at += 16) {
+  let at = values;
+  do {
     const x = f64x2.add(f64x2.mul(v128.load(at), f64x2.splat(scale)), f64x2.splat(offset));
     const power = preciseExp2(f64x2.pmin(f64x2.mul(x, f64x2.splat(2 * Math.LOG2E)), f64x2.splat(100)));
     v128.store(at, f64x2.div(f64x2.sub(power, one), f64x2.add(power, one)));
-  }
+    at += 16;
+  } while (at < values + count * 8);
 }
 
 /** Σ weights · values in float64, over groups of four values at the listed offsets. */
@@ -93,4 +102,12 @@ export function weigh<T>(values: usize, offsets: usize, weights: usize, quads: i
   }
   const sum = f64x2.add(low, high);
   return f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1);
+}
+
+/** sums[owners[k]] += factor · values[k] in float64, for k from `start` up to `end`. */
+export function scatter(sums: usize, owners: usize, values: usize, start: i32, end: i32, factor: f64): void {
+  for (let k = start; k < end; k++) {
+    const target = sums + load<u32>(owners + k * 4) * 8;
+    store<f64>(target, load<f64>(target) + factor * load<f64>(values + k * 8));
+  }
 }

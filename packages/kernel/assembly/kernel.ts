@@ -3,7 +3,7 @@ import { dotFour, dotOne, listSteps } from "./dots";
 import { combine, exponentiate, weigh } from "./functions";
 import { encode, interleave } from "./layout";
 
-export { polynomial, sigmoid } from "./functions";
+export { polynomial, scatter, sigmoid } from "./functions";
 
 // A format is the size of a value: 1 for bytes, 4 for float32 and 8 for float64.
 

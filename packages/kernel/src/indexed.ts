@@ -3,6 +3,10 @@ import { finish } from "./finish.js";
 import { isRadial } from "./plan.js";
 import { forEachEntry } from "./vectors.js";
 
+function addNorms(sums: Float64Array, norms: Float64Array, norm: number): void {
+  for (let j = 0; j < sums.length; j++) sums[j] = norms[j] + norm;
+}
+
 /** For mostly empty rows: lists the rows that fill each column, so that a query meets only what it overlaps. */
 export function compareByIndex({ space, plan, vectors, rows, stride }: Basis): Compare {
   const radial = isRadial(plan.measure);
@@ -21,19 +25,19 @@ export function compareByIndex({ space, plan, vectors, rows, stride }: Basis): C
     });
   });
 
+  const [ownersAddress, valuesAddress] = [space.put(owners), space.put(values)];
+
   return (queries, queryRows, out) => {
     queryRows.forEach((queryRow, i) => {
       const address = out + i * stride * 8;
-      const sums = space.view(Float64Array, address, stride);
       let norm = 0;
       if (radial)
         forEachEntry(queries, queryRow, (_, value) => {
           norm += value * value;
         });
-      for (let j = 0; j < stride; j++) sums[j] = norms[j] + norm;
+      addNorms(space.view(Float64Array, address, stride), norms, norm);
       forEachEntry(queries, queryRow, (column, value) => {
-        for (let k = starts[column], end = starts[column + 1]; k < end; k++)
-          sums[owners[k]] += value * values[k];
+        space.wasm.scatter(address, ownersAddress, valuesAddress, starts[column], starts[column + 1], value);
       });
       finish(space, plan, address, stride);
     });

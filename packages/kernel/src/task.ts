@@ -36,7 +36,8 @@ let sliceEnd = 0;
 export async function pace(options: TaskOptions, step: string, fraction: number): Promise<void> {
   if (performance.now() >= sliceEnd) {
     options.onProgress?.({ step, fraction });
-    await nextTurn();
+    // The first message channel takes milliseconds to set up, which a short job never needs to pay.
+    if (sliceEnd > 0) await nextTurn();
     sliceEnd = performance.now() + SLICE_MS;
   }
   options.signal?.throwIfAborted();

@@ -31,6 +31,7 @@ interface Exports {
   gaussian(format: Format, out: number, values: number, count: number, gamma: number, add: boolean): void;
   polynomial(values: number, count: number, scale: number, offset: number, degree: number): void;
   sigmoid(values: number, count: number, scale: number, offset: number): void;
+  scatter(sums: number, owners: number, values: number, start: number, end: number, factor: number): void;
   weightedSum(format: Format, values: number, offsets: number, weights: number, quads: number): number;
 }
 

@@ -1,6 +1,7 @@
 // The passes over all variables that each step of the solver makes: see src/subproblem.ts.
 // Gradients are float64. Choosing the next pair needs less, so it works on their float32 offsets from a nearby origin.
-// A barrier is 0 where a variable may move that way, and infinite where it may not. Ranges are multiples of 4.
+// A barrier is 0 where a variable may move that way, and infinite where it may not. Ranges are multiples of 4,
+// and never empty: V8 moves constants out of a loop only if its test comes last.
 
 /** The least curvature. It keeps steps finite for duplicate examples and indefinite kernels. */
 const FLAT: f32 = 1e-12;
@@ -47,7 +48,8 @@ export function advance(
   let lowest = f32x4.splat(f32.MAX_VALUE);
   let best = i32x4.splat(0);
   let positions = i32x4.add(i32x4.splat(start), i32x4(1, 2, 3, 4));
-  for (let at: usize = start * 4; at < <usize>end * 4; at += 16) {
+  let at: usize = start * 4;
+  do {
     const target = gradients + 2 * at;
     const low = f64x2.sub(
       v128.load(target),
@@ -71,7 +73,8 @@ export function advance(
     highest = f32x4.pmax(highest, candidate);
     lowest = f32x4.pmin(lowest, f32x4.add(offset, v128.load(fallBarriers + at)));
     positions = i32x4.add(positions, i32x4.splat(4));
-  }
+    at += 16;
+  } while (at < <usize>end * 4);
   gap = f32x4.extract_lane(f32x4.add(largest(highest), largest(f32x4.neg(lowest))), 0);
   return positionOfLargest(highest, best);
 }
@@ -91,7 +94,8 @@ export function choosePartner(
   let highest = f32x4.splat(f32.MIN_VALUE);
   let best = i32x4.splat(0);
   let positions = i32x4.add(i32x4.splat(start), i32x4(1, 2, 3, 4));
-  for (let at: usize = start * 4; at < <usize>end * 4; at += 16) {
+  let at: usize = start * 4;
+  do {
     const slope = f32x4.pmax(
       f32x4.sub(top, f32x4.add(v128.load(offsets + at), v128.load(fallBarriers + at))),
       f32x4.splat(0),
@@ -102,16 +106,19 @@ export function choosePartner(
     best = i32x4.max_s(best, v128.and(positions, f32x4.ge(gain, highest)));
     highest = f32x4.pmax(highest, gain);
     positions = i32x4.add(positions, i32x4.splat(4));
-  }
+    at += 16;
+  } while (at < <usize>end * 4);
   return positionOfLargest(highest, best);
 }
 
 /** sums += weight · row, in float64. */
 export function addRow(sums: usize, row: usize, count: i32, weight: f64): void {
   const weights = f64x2.splat(weight);
-  for (let at: usize = 0; at < <usize>count * 4; at += 8) {
+  let at: usize = 0;
+  do {
     v128.store(sums + 2 * at, f64x2.add(v128.load(sums + 2 * at), f64x2.mul(weights, loadPair(row + at))));
-  }
+    at += 8;
+  } while (at < <usize>count * 4);
 }
 
 /** out[i] = row[positions[i]]. */

@@ -4,6 +4,8 @@ import type { Space } from "./wasm.js";
 export class RowCache {
   /** The bytes that it takes. */
   readonly size: number;
+  /** The most rows that it holds. */
+  readonly capacity: number;
   private readonly address: number;
   private readonly rowBytes: number;
   private readonly slots: Int32Array;
@@ -16,6 +18,7 @@ export class RowCache {
   constructor(space: Space, examples: number, length: number, budget: number) {
     this.rowBytes = length * 4;
     const capacity = Math.max(2, Math.min(length, Math.floor(budget / this.rowBytes)));
+    this.capacity = capacity;
     this.size = capacity * this.rowBytes;
     this.address = space.allocate(this.size);
     this.slots = new Int32Array(examples).fill(-1);
@@ -25,7 +28,11 @@ export class RowCache {
 
   /** How many more rows fit before one has to give way. */
   get room(): number {
-    return this.owners.length - this.filled;
+    return this.capacity - this.filled;
+  }
+
+  has(example: number): boolean {
+    return this.slots[example] >= 0;
   }
 
   /** The address of the example's row, or 0. */

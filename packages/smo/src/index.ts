@@ -1,7 +1,6 @@
 export type { Expansion, Kernel, Matrix, SparseMatrix } from "@svmface/kernel";
 export { calibrate, fitSigmoid, type HeldOut } from "./calibrate.js";
 export { decodeSvm, encodeSvm } from "./encoding.js";
-export { type CsvOptions, parseCsvData } from "./files/csv.js";
 export { formatLibsvmData, parseLibsvmData } from "./files/libsvm-data.js";
 export { formatLibsvmModel, libsvmPlace, parseLibsvmModel } from "./files/libsvm-model.js";
 export type { IndexOptions, SparseOptions } from "./files/sparse-lines.js";

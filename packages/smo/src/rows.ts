@@ -1,21 +1,13 @@
 import type { Gram, GramRows } from "@svmface/kernel";
-import { roundUp } from "@svmface/simd";
+import { joinPadded, pick } from "./arrays.js";
 import { RowCache } from "./cache.js";
 import type { Space } from "./wasm.js";
 
 /** Rows that are worth computing together, and few enough to pause between. */
 const BATCH = 32;
 
-/** Joins lists, each padded for SIMD to a multiple of 4 by repeating its first item. */
-export function joinPadded(lists: readonly ArrayLike<number>[]): Int32Array {
-  const joined = new Int32Array(lists.reduce((sum, { length }) => sum + roundUp(length, 4), 0));
-  let start = 0;
-  for (const list of lists) {
-    joined.fill(list[0], start).set(list, start);
-    start += roundUp(list.length, 4);
-  }
-  return joined;
-}
+/** Rows that are computed at once when one of them is needed. */
+export const LOOKAHEAD = 4;
 
 /**
  * Cached kernel rows of any example, against a list of examples: its columns. All descend from a pool, whose columns
@@ -41,7 +33,7 @@ export class KernelRows {
   ) {
     this.pool = pool ?? this;
     this.cache = new RowCache(space, gram.diagonal.length, columns.length, budget / 2);
-    this.places = pool ? space.put(columns.map((example) => pool.columnOf[example])) : 0;
+    this.places = pool ? space.put(pick(pool.columnOf, columns)) : 0;
   }
 
   /** @param cacheSize In MiB, for the pool and its descendants together. */
@@ -70,13 +62,22 @@ export class KernelRows {
     return new KernelRows(this.space, this.gram, columns, budget, pool);
   }
 
-  /** The address of the example's row. It outlasts one more call. */
-  row(example: number): number {
-    const cached = this.cache.find(example);
-    if (cached) return cached;
-    const address = this.cache.claim(example);
-    this.fill([example], () => address);
-    return address;
+  /** Whether the example's row can be had without computing it. */
+  has(example: number): boolean {
+    return this.cache.has(example) || this.pool.cache.has(example);
+  }
+
+  /** The address of the example's row if it is cached here, or else 0. It outlasts one more `find` or `load`. */
+  find(example: number): number {
+    return this.cache.find(example);
+  }
+
+  /** Caches the example's row, and returns its address. If it has to be computed, those of `guess()` may be too. */
+  load(example: number, guess: () => number[]): number {
+    const ahead = this.gram.prefersBatches && this.cache.capacity > LOOKAHEAD && !this.has(example);
+    const examples = ahead ? [...new Set([example, ...guess()])].slice(0, LOOKAHEAD) : [example];
+    this.fill(examples, (each) => this.cache.claim(each));
+    return this.cache.find(example);
   }
 
   /** Σ weight · k(example, column) over `terms`, for each of `columns`. It awaits `pause` between batches. */
@@ -86,20 +87,38 @@ export class KernelRows {
     pause: () => Promise<void>,
   ): Promise<Float64Array> {
     if (terms.size === 0 || columns.length === 0) return new Float64Array(columns.length);
+    const { space, pool } = this;
+    const [examples, weights] = [[...terms.keys()], [...terms.values()]];
+    // Adding whole rows of the pool is faster than picking more than a few of their columns.
+    const whole =
+      4 * columns.length > pool.columns.length && pool.lacking(examples).length <= pool.cache.room;
     return this.scoped(async () => {
-      const { space } = this;
-      const rows = new KernelRows(space, this.gram, joinPadded([columns]), 0, this.pool);
+      const rows = whole ? pool : new KernelRows(space, this.gram, joinPadded([columns]), 0, pool);
       const { length } = rows.columns;
-      const sums = space.zeros(length * 8);
+      const address = space.zeros(length * 8);
       const scratch = space.allocate(length * 4);
-      const [examples, weights] = [[...terms.keys()], [...terms.values()]];
       for (let first = 0; first < examples.length; first += BATCH) {
-        const add = (i: number) => space.wasm.addRow(sums, scratch, length, weights[first + i]);
-        rows.fill(examples.slice(first, first + BATCH), () => scratch, add);
+        const batch = examples.slice(first, first + BATCH);
+        const add = (i: number) =>
+          space.wasm.addRow(address, whole ? pool.find(batch[i]) : scratch, length, weights[first + i]);
+        if (whole) {
+          pool.stock(batch);
+          for (const i of batch.keys()) add(i);
+        } else rows.fill(batch, () => scratch, add);
         await pause();
       }
-      return space.view(Float64Array, sums, columns.length).slice();
+      const sums = space.view(Float64Array, address, length);
+      return whole ? pick(sums, pick(pool.columnOf, columns)) : sums.slice(0, columns.length);
     });
+  }
+
+  private lacking(examples: readonly number[]): number[] {
+    return examples.filter((example) => !this.cache.has(example));
+  }
+
+  /** Caches the rows of these distinct examples, as far as there is room. */
+  private stock(examples: readonly number[]): void {
+    this.fill(this.lacking(examples).slice(0, this.cache.room), (example) => this.cache.claim(example));
   }
 
   /** Writes the row of each of these distinct examples where `place` says, then calls `use` with its position. */
@@ -110,10 +129,7 @@ export class KernelRows {
   ): void {
     const { space, pool } = this;
     const { length } = this.columns;
-    if (pool !== this && pool.cache.room > 0) {
-      const absent = examples.filter((example) => !pool.cache.find(example)).slice(0, pool.cache.room);
-      pool.fill(absent, (example) => pool.cache.claim(example));
-    }
+    if (pool !== this) pool.stock(examples);
     const missing: number[] = [];
     examples.forEach((example, i) => {
       const shared = pool !== this && pool.cache.find(example);

@@ -6,6 +6,7 @@
 // one that may fall. The largest such difference is the gap. Each step moves weight between two variables, chosen
 // with second-order information (Fan, Chen and Lin, 2005).
 import { pace, type TaskOptions } from "@svmface/kernel";
+import { pick } from "./arrays.js";
 import type { KernelRows } from "./rows.js";
 import { Subproblem } from "./subproblem.js";
 
@@ -147,11 +148,7 @@ export async function solve(
       part.copyTo(current);
     });
     const changes = changesOf(current.examples, (i) => current.weights[i] - before[i]);
-    const sums = await rows.sum(
-      changes,
-      Int32Array.from(settled, (i) => current.examples[i]),
-      pause,
-    );
+    const sums = await rows.sum(changes, pick(current.examples, settled), pause);
     const { gradients } = current;
     for (let i = 0; i < settled.length; i++) gradients[settled[i]] -= sums[i];
   }

@@ -1,5 +1,6 @@
 import { roundUp } from "@svmface/simd";
-import { joinPadded, type KernelRows } from "./rows.js";
+import { joinPadded, pick } from "./arrays.js";
+import { type KernelRows, LOOKAHEAD } from "./rows.js";
 import type { Space } from "./wasm.js";
 
 const FLAT = 1e-12;
@@ -38,24 +39,19 @@ export class Subproblem implements Variables {
   /** Copies the variables of `source` that `lists` name, each list as one group. */
   constructor({ space, gram }: KernelRows, source: Variables, lists: readonly (readonly number[])[]) {
     this.space = space;
-    this.examples = joinPadded(lists).map((variable) => source.examples[variable]);
+    this.examples = pick(source.examples, joinPadded(lists));
     const { length } = this.examples;
     this.sources = new Int32Array(length).fill(-1);
     for (const list of lists) {
       const start = this.groups.at(-1)?.end ?? 0;
       this.sources.set(list, start);
-      this.groups.push({ start, end: start + roundUp(list.length, 4) });
+      if (list.length > 0) this.groups.push({ start, end: start + roundUp(list.length, 4) });
     }
-    const pick = (values: Float64Array, positions = this.sources) => {
-      const picked = new Float64Array(length);
-      for (let i = 0; i < length; i++) if (positions[i] >= 0) picked[i] = values[positions[i]];
-      return picked;
-    };
-    this.lower = pick(source.lower);
-    this.upper = pick(source.upper);
-    this.weights = pick(source.weights);
+    this.lower = pick(source.lower, this.sources);
+    this.upper = pick(source.upper, this.sources);
+    this.weights = pick(source.weights, this.sources);
     this.addresses = {
-      gradients: space.put(pick(source.gradients)),
+      gradients: space.put(pick(source.gradients, this.sources)),
       diagonal: space.put(new Float32Array(pick(gram.diagonal, this.examples))),
       offsets: space.allocate(length * 4),
       riseBarriers: space.allocate(length * 4),
@@ -78,18 +74,39 @@ export class Subproblem implements Variables {
     });
   }
 
-  /** For each group, the highest gradient of a weight that may rise, and the lowest of one that may fall. */
-  extremes(): { highest: number; lowest: number }[] {
+  /** The group's highest gradient of a weight that may rise, and its lowest of one that may fall. */
+  extremesOf({ start, end }: Group): { highest: number; lowest: number } {
     const { weights, lower, upper, gradients } = this;
-    return this.groups.map(({ start, end }) => {
-      let highest = -Infinity;
-      let lowest = Infinity;
-      for (let i = start; i < end; i++) {
-        if (weights[i] < upper[i] && gradients[i] > highest) highest = gradients[i];
-        if (weights[i] > lower[i] && gradients[i] < lowest) lowest = gradients[i];
-      }
-      return { highest, lowest };
-    });
+    let highest = -Infinity;
+    let lowest = Infinity;
+    for (let i = start; i < end; i++) {
+      if (gradients[i] > highest && weights[i] < upper[i]) highest = gradients[i];
+      if (gradients[i] < lowest && weights[i] > lower[i]) lowest = gradients[i];
+    }
+    return { highest, lowest };
+  }
+
+  extremes(): { highest: number; lowest: number }[] {
+    return this.groups.map((group) => this.extremesOf(group));
+  }
+
+  /** The examples without a kernel row that violate the KKT conditions most, worst first: later steps will likely need them. */
+  private likelyNext(rows: KernelRows, { start, end }: Group): number[] {
+    const { examples, weights, lower, upper, gradients } = this;
+    const { highest, lowest } = this.extremesOf({ start, end });
+    const level = (highest + lowest) / 2;
+    const worst: { example: number; violation: number }[] = [];
+    let least = -Infinity;
+    for (let i = start; i < end; i++) {
+      const excess = gradients[i] - level;
+      const violation =
+        weights[i] === lower[i] ? excess : weights[i] === upper[i] ? -excess : Math.abs(excess);
+      if (violation <= least || lower[i] === upper[i] || rows.has(examples[i])) continue;
+      worst.push({ example: examples[i], violation });
+      worst.sort((a, b) => b.violation - a.violation);
+      if (worst.length > LOOKAHEAD) least = worst.pop()?.violation ?? least;
+    }
+    return worst.map(({ example }) => example);
   }
 
   /** Steps until the gap seems within `tolerance`, at most `limit` times. Returns how often: 0 if no step gains. */
@@ -110,6 +127,9 @@ export class Subproblem implements Variables {
     };
     for (let i = 0; i < weights.length; i++) setWeight(i, weights[i]);
     const origins = this.extremes().map(({ highest }) => (Number.isFinite(highest) ? highest : 0));
+
+    const rowOf = (i: number, group: Group) =>
+      rows.find(examples[i]) || rows.load(examples[i], () => this.likelyNext(rows, group));
 
     // The first pass only chooses, so any finite rows will do.
     let rising = diagonal;
@@ -141,10 +161,10 @@ export class Subproblem implements Variables {
         i = top;
       }
       if (i < 0 || done === limit) return done;
-      rising = rows.row(examples[i]);
+      rising = rowOf(i, chosen);
       const j = wasm.choosePartner(offsets, fallBarriers, diagonal, chosen.start, chosen.end, i, rising);
       if (j < 0) return done;
-      falling = rows.row(examples[j]);
+      falling = rowOf(j, chosen);
 
       const curvature =
         floats[(rising >> 2) + i] -

@@ -6,13 +6,13 @@ import {
   encodeSvm,
   formatLibsvmData,
   formatLibsvmModel,
-  parseCsvData,
   parseLibsvmData,
   parseLibsvmModel,
   predict,
   predictProbabilities,
   trainSvm,
 } from "@svmface/smo";
+import { parseCsvData } from "@svmface/smo/csv";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { toSparse } from "../../kernel/test/oracle.js";

@@ -151,9 +151,7 @@ export function formatSparseLine(
   row: number,
   { firstIndex = 1 }: IndexOptions,
 ): string {
-  let line = [...heads].join(" ");
-  forEachEntry(vectors, row, (column, value) => {
-    line += ` ${column + firstIndex}:${value}`;
-  });
-  return line;
+  const words: (number | string)[] = [...heads];
+  forEachEntry(vectors, row, (column, value) => words.push(`${column + firstIndex}:${value}`));
+  return words.join(" ");
 }

@@ -1,0 +1,23 @@
+// Runs LIBSVM's programs, and compares their results with ours.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { libsvmPlace, predict } from "@svmface/smo";
+import { brief } from "./timing.js";
+
+export const run = (program, ...args) =>
+  execFileSync(program, args.map(String), { encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 });
+
+/**
+ * The largest relative difference of a machine's objective from the one in svm-train's `log`, and the share of predictions
+ * that equal those in svm-predict's `output`. A regression's are equal within 1% of the labels' range.
+ */
+export function agreementWith(model, { vectors, labels }, log, output) {
+  const objectives = [...log.matchAll(/obj = ([-\d.]+)/g)].map((match) => Number(match[1]));
+  const differences = model.fits.map(({ objective }, i) =>
+    Math.abs(objective / objectives[libsvmPlace(model.precedence, model.machines[i]).index] - 1),
+  );
+  const expected = readFileSync(output, "utf8").trim().split("\n").map(Number);
+  const slack = model.type.endsWith("svr") ? (Math.max(...labels) - Math.min(...labels)) / 100 : 0;
+  const equal = predict(model, vectors).filter((value, i) => Math.abs(value - expected[i]) <= slack);
+  return { objective: brief(Math.max(...differences)), predictions: equal.length / expected.length };
+}
