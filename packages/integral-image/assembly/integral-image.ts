@@ -1,5 +1,7 @@
 import { accumulate } from "./table";
 
+export { placeCorners, writeDots } from "./pattern";
+
 /** The float64 table of an image's bytes, or of their squares. */
 export function integrate(table: usize, pixels: usize, width: i32, height: i32, squared: bool): void {
   for (let y = 0; y < height; y++) {

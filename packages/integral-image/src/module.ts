@@ -1,0 +1,9 @@
+import { defineModule } from "@svmface/simd";
+import inlined from "../wasm/integral-image.js";
+
+type Exports = Record<"integrate" | "placeCorners" | "writeDots", (...addressesAndSizes: number[]) => void>;
+
+export const simd = /* @__PURE__ */ defineModule<Exports>(inlined);
+
+/** Supplies the compiled `integral-image.wasm`, for runtimes that refuse to compile bytes. */
+export const useWasm = (compiled: object): void => simd.use(compiled);
