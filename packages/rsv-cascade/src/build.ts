@@ -6,6 +6,7 @@ export {
   type ExitOptions,
 } from "./build/cascades.js";
 export { useWasm } from "./build/field.js";
+export type { BlockOptions } from "./build/haar.js";
 export {
   buildReducedSet,
   distanceBetween,

@@ -19,6 +19,11 @@ export interface Bank {
   readonly gamma: number;
   /** One vector after the other, each laid out like the region. */
   readonly vectors: Float32Array;
+  /**
+   * Marks Haar-like vectors: whole windows of grey values, made of a few rectangles each. They are vectors like any
+   * other, but `scanBlocks` can run them at any scale.
+   */
+  readonly blocks?: boolean;
 }
 
 /** A weighted sum of the kernel values of the cascade's first `weights.length` vectors, counted through its banks. */

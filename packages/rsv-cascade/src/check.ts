@@ -31,6 +31,8 @@ export function faultOfCascade(cascade: Cascade): string | undefined {
     if (!(bank.gamma > 0 && Number.isFinite(bank.gamma))) return `a kernel has gamma ${bank.gamma}`;
     if (!isFiniteArray(bank.vectors) || !isCount(bankSize(bank, shape), 1))
       return "some vectors do not fit their region";
+    if (bank.blocks && columns * rows !== dimensionOf(shape))
+      return "some block vectors are not whole grey windows";
     size += bankSize(bank, shape);
   }
   if (size > LIMITS.vectors) return `a cascade has ${size} vectors, past the limit of ${LIMITS.vectors}`;

@@ -1,3 +1,4 @@
+export { type BlockScanOptions, type BlockScores, blockStages, scanBlocks, useBlockWasm } from "./blocks.js";
 export * from "./cascade.js";
 export { type CascadeScores, evaluateCascade } from "./evaluate.js";
 export { decodeCascade, encodeCascade } from "./format.js";

@@ -1,4 +1,5 @@
 // The evaluator, for packages that link it into a WebAssembly module of their own.
+export { blockStages, scanBlocks, useBlockWasm } from "./blocks.js";
 export * from "./cascade.js";
 export { faultOfCascade } from "./check.js";
 export { type PackedCascade, packCascade } from "./pack.js";

@@ -65,7 +65,12 @@ test("each merge that is accepted lowers the cost so far, as the evaluator measu
       let draft = sieve.empty;
       for (let size = 1; size <= 6; size++) {
         const grown = await sieve.append(draft, addVector(target, draft.basis).slice(-1), {});
-        draft = await mergeTail({ target, sieve, size: 6, iterations: 10 }, grown, 4, {});
+        draft = await mergeTail(
+          { target, sieve, constrain: (basis) => basis, size: 6, iterations: 10 },
+          grown,
+          4,
+          {},
+        );
         if (draft === grown) continue;
         merges++;
         expect(costOf(draft)).toBeLessThan(costOf(grown));

@@ -8,6 +8,7 @@ import {
   type Stage,
   wholeRegion,
 } from "../cascade.js";
+import { quantiseCascade } from "../quantise.js";
 import type { Basis } from "./basis.js";
 import { type GaussianExpansion, gaussianKernelOf, pointsOf, type Target } from "./target.js";
 
@@ -43,6 +44,12 @@ export function nestedCascade(target: Target, basis: Basis, exits: readonly numb
   );
   const bank = bankOf({ kernel: target.kernel, vectors: target.fromPoints(pointsOf(basis)) }, shape);
   return { shape, banks: [bank], stages, readouts: [] };
+}
+
+/** Marks the vectors as block vectors, if they are. Their levels are whole, but for the error of float32. */
+export function markBlocks(cascade: Cascade, blocks: boolean): Cascade {
+  if (!blocks) return cascade;
+  return { ...cascade, banks: quantiseCascade(cascade).banks.map((bank) => ({ ...bank, blocks })) };
 }
 
 /** The cascade with a stage on each basis. They share no vectors. */

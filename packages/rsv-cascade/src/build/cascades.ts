@@ -1,9 +1,10 @@
 // The two cascades that need nothing but the SVM.
 import type { Expansion } from "@svmface/kernel";
 import type { Cascade, Shape } from "../cascade.js";
-import { disjointCascade, nestedCascade, shapeFor } from "./assemble.js";
+import { disjointCascade, markBlocks, nestedCascade, shapeFor } from "./assemble.js";
 import type { Basis } from "./basis.js";
 import { grow } from "./greedy.js";
+import { type BlockOptions, constraintFor } from "./haar.js";
 import { optimise } from "./joint.js";
 import { checkCount, subtask } from "./options.js";
 import type { ReducedSetOptions, RefineOptions } from "./reduced-set.js";
@@ -12,6 +13,8 @@ import { createTarget } from "./target.js";
 export interface CascadeOptions extends ReducedSetOptions {
   /** The layout of the input. Default: a plain vector. */
   readonly shape?: Shape;
+  /** Makes the vectors Haar-like. The input must then be grey values from 0 to 255, and `shape` be given. Default: false. */
+  readonly blocks?: boolean | BlockOptions;
 }
 
 export interface ExitOptions extends CascadeOptions {
@@ -29,14 +32,21 @@ export function exitsOf({ size = 100, exits }: ExitOptions): readonly number[] {
 
 /**
  * Romdhani's cascade (§4.3.2): the stages are ever longer starts of one greedy reduced set, each with its own weights.
- * Nothing leaves early until `setThresholds` is applied.
+ * With `blocks` it is the H-RVM of Rätsch et al. Nothing leaves early until `setThresholds` is applied.
  * @throws RangeError if the exits do not rise or the shape does not fit; otherwise as `buildReducedSet`.
  */
 export async function buildRomdhaniCascade(svm: Expansion, options: ExitOptions = {}): Promise<Cascade> {
   const exits = exitsOf(options);
   const target = createTarget(svm, options.seed);
   const shape = shapeFor(svm, options.shape);
-  return nestedCascade(target, await grow(target, [], exits[exits.length - 1], options), exits, shape);
+  const constrain = constraintFor(target, shape, options.blocks);
+  const size = exits[exits.length - 1];
+  let basis: Basis = [];
+  for (let length = 0; length < size; length++) {
+    const task = subtask(options, "adding reduced vectors", length / size);
+    basis = constrain(await grow(target, basis, length + 1, task), length);
+  }
+  return markBlocks(nestedCascade(target, basis, exits, shape), Boolean(options.blocks));
 }
 
 /**
@@ -53,12 +63,13 @@ export async function buildBurgesCascade(
   const exits = exitsOf(options);
   const target = createTarget(svm, options.seed);
   const shape = shapeFor(svm, options.shape);
+  const constrain = constraintFor(target, shape, options.blocks);
   const bases: Basis[] = [];
   for (const exit of exits) {
     const task = subtask(options, "building stages", bases.length / exits.length);
     // The stage before is a far better start than a greedy set.
     const start = await grow(target, bases.at(-1) ?? [], exit, task);
-    bases.push(await optimise(target, start, 0, iterations, task));
+    bases.push(constrain(await optimise(target, start, 0, iterations, task), 0));
   }
-  return disjointCascade(target, bases, shape);
+  return markBlocks(disjointCascade(target, bases, shape), Boolean(options.blocks));
 }

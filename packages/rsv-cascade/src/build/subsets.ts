@@ -3,10 +3,11 @@
 import type { Expansion, TaskOptions } from "@svmface/kernel";
 import type { Cascade } from "../cascade.js";
 import { leastBy } from "./algebra.js";
-import { nestedCascade, shapeFor } from "./assemble.js";
+import { markBlocks, nestedCascade, shapeFor } from "./assemble.js";
 import type { Basis } from "./basis.js";
 import type { CascadeOptions } from "./cascades.js";
 import { addVector, grow } from "./greedy.js";
+import { type Constraint, constraintFor } from "./haar.js";
 import { optimise } from "./joint.js";
 import { checkCount, subtask } from "./options.js";
 import { type Calibration, createSieve, type Draft, type Sieve } from "./sieve.js";
@@ -36,6 +37,7 @@ export interface SubsetOptions extends CalibratedOptions {
 export interface Builder {
   readonly target: Target;
   readonly sieve: Sieve;
+  readonly constrain: Constraint;
   readonly size: number;
   readonly iterations: number;
 }
@@ -51,13 +53,11 @@ async function build(
   checkCount("iterations", iterations, 0);
   const target = createTarget(svm, options.seed);
   const shape = shapeFor(svm, options.shape);
-  const { basis } = await design({ target, sieve: createSieve(target, size, options), size, iterations });
-  const cascade = nestedCascade(
-    target,
-    basis,
-    basis.map((_, i) => i + 1),
-    shape,
-  );
+  const constrain = constraintFor(target, shape, options.blocks);
+  const sieve = createSieve(target, size, options);
+  const { basis } = await design({ target, sieve, constrain, size, iterations });
+  const exits = basis.map((_, i) => i + 1);
+  const cascade = markBlocks(nestedCascade(target, basis, exits, shape), Boolean(options.blocks));
   // A cascade that stopped early keeps the thresholds that it was designed with.
   const share = basis.length / size;
   const kept = typeof recall === "number" ? recall ** share : recall?.slice(0, basis.length);
@@ -68,7 +68,7 @@ async function build(
 async function appendSubset(builder: Builder, draft: Draft, basis: Basis, task: TaskOptions): Promise<Draft> {
   const from = draft.basis.length;
   const optimised = await optimise(builder.target, basis, from, builder.iterations, task);
-  return builder.sieve.append(draft, optimised.slice(from), task);
+  return builder.sieve.append(draft, builder.constrain(optimised, from).slice(from), task);
 }
 
 /**
@@ -121,14 +121,15 @@ export async function mergeTail(
  */
 export function buildSubsetCascade(svm: Expansion, options: SubsetOptions): Promise<Cascade> {
   return build(svm, options, 10, async (builder) => {
-    const { target, sieve, size } = builder;
+    const { target, sieve, constrain, size } = builder;
     const { maxSubset = 8, overlap = true, stopRate = -1 } = options;
     checkCount("maxSubset", maxSubset);
     let draft = sieve.empty;
     let mergeable = 0;
     while (draft.basis.length < size) {
       const task = subtask(options, "optimising subsets", draft.basis.length / size);
-      const grown = await sieve.append(draft, addVector(target, draft.basis).slice(-1), task);
+      const longer = constrain(addVector(target, draft.basis), draft.basis.length);
+      const grown = await sieve.append(draft, longer.slice(-1), task);
       draft = await mergeTail(builder, grown, Math.min(++mergeable, maxSubset), task);
       if (draft !== grown && !overlap) mergeable = 0;
       if (draft.negatives.length <= stopRate * sieve.empty.negatives.length) break;

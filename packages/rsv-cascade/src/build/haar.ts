@@ -1,0 +1,119 @@
+// Haar-like reduced vectors (Rätsch, Romdhani and Vetter, §3). A dense vector is quantised to v levels and smoothed by an
+// opening or a closing. Annealing chooses those so as to minimise ‖w − Σ βφ(z)‖² + weight · (4n + v), for n rectangles.
+import { closing, opening, operationsOf, type Pattern, quantise } from "@svmface/integral-image";
+import { demand, type Random } from "@svmface/kernel";
+import type { Shape } from "../cascade.js";
+import { anneal } from "./anneal.js";
+import { type Basis, type Candidate, capturedBy, extend } from "./basis.js";
+import { LANES } from "./field.js";
+import { checkCount } from "./options.js";
+import type { Target } from "./target.js";
+
+export interface BlockOptions {
+  /**
+   * The price of one operation, as a share of what the dense vector would take off the squared distance from the SVM.
+   * Higher prices give fewer rectangles. Default: 0.001.
+   */
+  readonly price?: number;
+  /** The steps of annealing for each vector. Default: 12. */
+  readonly steps?: number;
+}
+
+interface Recipe {
+  readonly levels: number;
+  readonly smooth: typeof opening;
+  /** The sides of the structuring element. */
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface BlockCandidate extends Candidate {
+  readonly recipe: Recipe;
+  /** Up to a constant. */
+  readonly energy: number;
+}
+
+const FIRST_RECIPE: Recipe = { levels: 4, smooth: opening, width: 3, height: 3 };
+const MAX_LEVELS = 16;
+
+function vary({ levels, smooth, width, height }: Recipe, random: Random): Recipe {
+  const nudge = (value: number) => Math.max(1, value + random.below(3) - 1);
+  return {
+    levels: Math.min(MAX_LEVELS, nudge(levels)),
+    smooth: random.below(3) > 0 ? smooth : smooth === opening ? closing : opening,
+    width: nudge(width),
+    height: nudge(height),
+  };
+}
+
+/** Smoothing moves pixels between levels, so each level is then set to the mean of the dense pixels that it covers. */
+function cook(dense: Pattern, recipe: Recipe): Pattern {
+  const blocks = recipe.smooth(quantise(dense, recipe.levels), recipe);
+  const means = new Map<number, number>();
+  for (const level of new Set(blocks.data)) {
+    const covered = new Float32Array(dense.data).filter((_, i) => blocks.data[i] === level);
+    means.set(level, Math.round(covered.reduce((sum, value) => sum + value) / covered.length) + 0);
+  }
+  return { ...blocks, data: blocks.data.map((level) => means.get(level) as number) };
+}
+
+/** The block vector that best takes the place of `dense` beside the `others`. */
+export function annealVector(
+  target: Target,
+  others: Basis,
+  dense: Candidate,
+  shape: Shape,
+  { price = 0.001, steps = 12 }: BlockOptions,
+): BlockCandidate {
+  const { random } = target;
+  const data = new Float32Array(target.fromPoints([dense.point]).data);
+  const gainOf = (candidate: Candidate) => capturedBy(extend(others, [candidate]).slice(-1));
+  const denseGain = gainOf(dense);
+
+  function assess(recipes: Recipe[]): BlockCandidate[] {
+    const patterns = recipes.map((recipe) =>
+      cook({ data, width: shape.columns, height: shape.rows }, recipe),
+    );
+    const points = target.toPoints(
+      patterns.map((pattern) => Array.from(pattern.data)),
+      "block vectors",
+    );
+    return target.field(points).map(({ value }, i) => {
+      const candidate = { point: points[i], projection: value };
+      const energy = price * denseGain * operationsOf(patterns[i]) - gainOf(candidate);
+      return { ...candidate, recipe: recipes[i], energy };
+    });
+  }
+
+  const neighbours = ({ recipe }: BlockCandidate) =>
+    assess(Array.from({ length: LANES }, () => vary(recipe, random)));
+  return anneal(
+    { start: assess([FIRST_RECIPE])[0], neighbours },
+    { steps, temperature: denseGain / 10 },
+    random,
+  );
+}
+
+/** Gives a basis whose members from the index `from` on are of the form that the cascade is to have. */
+export type Constraint = (basis: Basis, from: number) => Basis;
+
+/**
+ * The constraint that `blocks` asks for; none, if it is not given.
+ * @throws RangeError if the shape is not a grey picture, or an option is out of range.
+ */
+export function constraintFor(target: Target, shape: Shape, blocks?: boolean | BlockOptions): Constraint {
+  if (!blocks) return (basis) => basis;
+  const options = blocks === true ? {} : blocks;
+  const { price = 0, steps = 0 } = options;
+  demand(shape.channels === 1, "shape.channels", shape.channels, "1 for block vectors");
+  demand(price >= 0 && price < Infinity, "blocks.price", price, "a finite number of at least 0");
+  checkCount("blocks.steps", steps, 0);
+  return (basis, from) => {
+    let done: Basis = basis.slice(0, from);
+    for (let i = from; i < basis.length; i++) {
+      const others = extend(done, basis.slice(i + 1));
+      done = extend(done, [annealVector(target, others, basis[i], shape, options)]);
+    }
+    return done;
+  };
+}
