@@ -1,6 +1,8 @@
 import type { Box, Image } from "@svmface/image/simd";
+import { blockCandidates, hasBlocks } from "./block-scan.js";
 import { createEngine, type Frame } from "./frame.js";
 import { group } from "./group.js";
+import { merge } from "./merge.js";
 import type { Model } from "./model.js";
 import { checkOptions, type DetectOptions, rollsFor, sizesFor } from "./options.js";
 import { boxOf, type Candidate, type Point, wrapAngle } from "./pose.js";
@@ -55,15 +57,20 @@ export function findCandidates(
   options: DetectOptions,
 ): Candidate[][] {
   const searches = models.map((model) => ({ scan: model.scan, ...sizesFor(model, frame, options) }));
+  const dense = searches.filter((search) => !hasBlocks(search));
   const proposed = models.map((): Candidate[][] => []);
   for (const roll of rollsFor(options)) {
-    scanWindows(frame, searches, roll, (band) =>
+    searches.forEach((search, index) => {
+      if (hasBlocks(search)) proposed[index].push(blockCandidates(frame, search, roll));
+    });
+    scanWindows(frame, dense, roll, (band) =>
       proposed[searches.indexOf(band.search)].push(candidatesOf(frame, band)),
     );
   }
-  return models.map(({ verifiers, aspect }, index) => {
+  return models.map(({ verifiers, aspect, merging }, index) => {
     const { minSize, maxSize } = searches[index];
-    const found = group(verify(frame, verifiers, proposed[index].flat(), aspect), aspect);
+    const hits = verify(frame, verifiers, proposed[index].flat(), aspect);
+    const found = merging ? merge(hits, aspect, merging) : group(hits, aspect);
     return found.filter(({ size }) => size * SIZE_TOLERANCE >= minSize && size <= maxSize * SIZE_TOLERANCE);
   });
 }

@@ -3,6 +3,7 @@ export { cutWindow, describeWindow } from "./describe.js";
 export { findCandidates, passesOf, toDetection } from "./detector.js";
 export { createEngine, type Engine, type Frame, type Verdicts } from "./frame.js";
 export { group, thin } from "./group.js";
+export { merge } from "./merge.js";
 export { windowOf } from "./model.js";
 export * from "./pose.js";
 export { candidatesOf, type ScannedBand, type Search, scanWindows } from "./scan.js";

@@ -33,7 +33,7 @@ function faultOfPass({ features, objectSize, cascade }: Pass, landmarkCount: num
 }
 
 function faultOfModel(model: Model): string | undefined {
-  const { label, aspect, landmarks, scan, verifiers, calibration, defaults } = model ?? {};
+  const { label, aspect, landmarks, scan, verifiers, merging, calibration, defaults } = model ?? {};
   const named = Array.isArray(landmarks) && [label, ...landmarks].every((name) => typeof name === "string");
   if (!named || !Array.isArray(verifiers) || ![scan, calibration, defaults, ...verifiers].every(Boolean)) {
     return "some of its fields are missing";
@@ -49,6 +49,8 @@ function faultOfModel(model: Model): string | undefined {
       ["threshold", defaults.threshold, 0, 1],
       ["minSize", defaults.minSize, 0, 65535],
       ["sizeGrowth", defaults.sizeGrowth, 0, 1000],
+      ["overlap", merging ? merging.overlap : 0, 0, 1],
+      ["minHits", merging ? Number.isInteger(merging.minHits) && merging.minHits : 1, 1, 1000],
       ...verifiers.flatMap(({ maxOverlap, carry }): Limit[] => [
         ["maxOverlap", maxOverlap, 0, 1],
         ["carry", carry, 0, 100],

@@ -36,6 +36,14 @@ export interface Verifier extends Pass {
   readonly carry: number;
 }
 
+/** The thesis's rule for making detections of hits (§7.2.6), where its values are 0.25 and 4. */
+export interface Merging {
+  /** Two windows become their mean if they share more than this part of the larger one. */
+  readonly overlap: number;
+  /** A detection needs this many hits, and has the score of the last of its best that many. */
+  readonly minHits: number;
+}
+
 /** A trained detector: immutable plain data. */
 export interface Model {
   /** What it finds. */
@@ -46,6 +54,8 @@ export interface Model {
   readonly landmarks: readonly string[];
   readonly scan: Scan;
   readonly verifiers: readonly Verifier[];
+  /** Without it, the best candidate of each place stands for those around it. */
+  readonly merging?: Merging;
   /** A detection's score is the logistic function of gain · (the last pass's score) + bias. */
   readonly calibration: { readonly gain: number; readonly bias: number };
   readonly defaults: {
