@@ -41,7 +41,8 @@ async function split(name) {
 for (const name of chosen(Object.keys(JOBS))) {
   const [train, test] = await split(name);
   for (const { type, kernel, gamma, C = 1 } of JOBS[name]) {
-    const nu = name === "a1a" || kernel === "linear" ? 0.4 : 0.2;
+    // Below these, the classes overlap so much that a ν-SVC has no margin.
+    const nu = name === "svmguide2" ? 0.35 : name === "a1a" || kernel === "linear" ? 0.4 : 0.2;
     const flags = ["-s", TYPES.indexOf(type), "-t", KERNELS.indexOf(kernel), "-g", gamma, "-c", C, "-n", nu];
     const log = run("svm-train", ...flags, "-e", TOLERANCE, "-m", 512, train.path, scratch("model"));
     run("svm-predict", test.path, scratch("model"), scratch("output"));

@@ -1,4 +1,11 @@
-import { createRandom, type ExampleSource, type Kernel, stackRows } from "@svmface/kernel";
+import {
+  createRandom,
+  type ExampleSource,
+  type Executor,
+  type Kernel,
+  mapInOrder,
+  stackRows,
+} from "@svmface/kernel";
 import { type Batch, chunksOf, hasBothClasses, type TrainingData, toBatch, toSource } from "./examples.js";
 import { drawSample } from "./sample.js";
 import { checkCount, fit, type Training, type TrainingOptions } from "./training.js";
@@ -8,6 +15,8 @@ export interface ReductionOptions<K extends Kernel> extends TrainingOptions<K> {
   readonly bufferSize?: number;
   /** The examples in each training that reduces: M̄. Larger is slower and more accurate. Default: a tenth of `bufferSize`. */
   readonly chunkSize?: number;
+  /** Where the solver is asked to train the chunks. The result does not depend on it. Default: on this thread. */
+  readonly executor?: Executor;
 }
 
 /**
@@ -30,14 +39,18 @@ export async function trainReduction<K extends Kernel>(
   async function reduceOnce(source: ExampleSource, pass: number) {
     const batches: Batch[] = [];
     let seen = 0;
-    for await (const chunk of chunksOf(source, chunkSize)) {
+    const { executor, onProgress } = options;
+    const progress = { step: `reducing, pass ${pass}`, fraction: 1 - 1 / pass };
+    const reduced = mapInOrder(chunksOf(source, chunkSize), executor?.concurrency ?? 1, async (chunk) => {
       seen += chunk.length;
-      let kept = chunk;
-      if (hasBothClasses(chunk)) {
-        kept = (await fit(chunk, options, `reducing, pass ${pass}`, 1 - 1 / pass)).support;
-        rounds++;
-      }
+      if (!hasBothClasses(chunk)) return chunk;
+      rounds++;
+      return (await fit(chunk, options, progress.step, progress.fraction, executor)).support;
+    });
+    for await (const kept of reduced) {
       if (kept.length > 0) batches.push(toBatch(kept));
+      // A solver that runs elsewhere reports nothing.
+      if (executor) onProgress?.(progress);
     }
     const labels = batches.flatMap((batch) => [...batch.labels]);
     const vectors = labels.length > 0 ? stackRows(batches.map((batch) => batch.vectors)) : [];

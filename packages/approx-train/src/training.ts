@@ -1,4 +1,11 @@
-import { demand, type Expansion, type Kernel, type Solver, type TaskOptions } from "@svmface/kernel";
+import {
+  demand,
+  type Executor,
+  type Expansion,
+  type Kernel,
+  type Solver,
+  type TaskOptions,
+} from "@svmface/kernel";
 import { type Example, hasBothClasses, toBatch } from "./examples.js";
 
 export interface TrainingOptions<K extends Kernel> extends TaskOptions {
@@ -28,10 +35,12 @@ export async function fit<K extends Kernel>(
   { solver, signal, onProgress }: TrainingOptions<K>,
   step: string,
   fraction: number,
+  executor?: Executor,
 ): Promise<Fit<K>> {
   if (!hasBothClasses(examples)) throw new RangeError("Training needs examples of both classes, +1 and −1.");
   const { kernel, vectors, weights, bias, support } = await solver(toBatch(examples), {
     signal,
+    executor,
     onProgress: () => onProgress?.({ step, fraction }),
     warmStart: Float64Array.from(examples, ({ weight }) => weight),
   });

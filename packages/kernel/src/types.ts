@@ -1,5 +1,5 @@
+import type { ExecutorOptions } from "./executor.js";
 import type { Matrix } from "./matrix.js";
-import type { TaskOptions } from "./task.js";
 
 /** k(x, z) = exp(−gamma · ‖x − z‖²). */
 export interface GaussianKernel {
@@ -63,7 +63,8 @@ export interface Solution<K extends Kernel = Kernel> extends Expansion<K> {
   readonly support: Int32Array;
 }
 
-export interface SolveOptions extends TaskOptions {
+/** A solver that cannot be sent elsewhere ignores the `executor`. */
+export interface SolveOptions extends ExecutorOptions {
   /** A hint: a weight for each example from an earlier solution, and 0 for new examples. */
   readonly warmStart?: ArrayLike<number>;
 }

@@ -111,6 +111,34 @@ export function choosePartner(
   return positionOfLargest(highest, best);
 }
 
+/** The variable that would move and lies furthest from `level`, leaving out those whose `skips` are infinite; or −1. */
+export function furthest(
+  offsets: usize,
+  riseBarriers: usize,
+  fallBarriers: usize,
+  skips: usize,
+  start: i32,
+  end: i32,
+  level: f32,
+): i32 {
+  const levels = f32x4.splat(level);
+  let highest = f32x4.splat(-f32.MAX_VALUE);
+  let best = i32x4.splat(0);
+  let positions = i32x4.add(i32x4.splat(start), i32x4(1, 2, 3, 4));
+  let at: usize = start * 4;
+  do {
+    const excess = f32x4.sub(v128.load(offsets + at), levels);
+    const rise = f32x4.sub(excess, v128.load(riseBarriers + at));
+    const fall = f32x4.neg(f32x4.add(excess, v128.load(fallBarriers + at)));
+    const violation = f32x4.sub(f32x4.pmax(rise, fall), v128.load(skips + at));
+    best = i32x4.max_s(best, v128.and(positions, f32x4.ge(violation, highest)));
+    highest = f32x4.pmax(highest, violation);
+    positions = i32x4.add(positions, i32x4.splat(4));
+    at += 16;
+  } while (at < <usize>end * 4);
+  return positionOfLargest(highest, best);
+}
+
 /** sums += weight · row, in float64. */
 export function addRow(sums: usize, row: usize, count: i32, weight: f64): void {
   const weights = f64x2.splat(weight);

@@ -1,6 +1,16 @@
-import { createGram, demandPositive, type Kernel, pickVectors, range, type Solver } from "@svmface/kernel";
+import {
+  createGram,
+  demandPositive,
+  type Job,
+  type Kernel,
+  pickVectors,
+  type Readout,
+  range,
+  type Solver,
+  type Vectors,
+} from "@svmface/kernel";
 import { checkEach, demandConvergence, toFormulation, toTrainingVectors } from "./checks.js";
-import { fit, kernelTolerance } from "./formulations.js";
+import { fit, kernelTolerance, type Sample } from "./formulations.js";
 import { KernelRows } from "./rows.js";
 import type { SolverSettings } from "./solve.js";
 import { simd } from "./wasm.js";
@@ -13,6 +23,31 @@ export interface SolverOptions<K extends Kernel> extends SolverSettings {
   readonly positiveWeight?: number;
 }
 
+interface SolveInput {
+  readonly options: SolverOptions<Kernel>;
+  readonly vectors: Vectors;
+  readonly sample: Sample;
+}
+
+/** The job under `createSolver`. It is exported so that an executor's workers can import it. */
+export const solveJob: Job<SolveInput, Readout> = {
+  module: "@svmface/smo",
+  name: "solveJob",
+  async run({ options, vectors, sample }, task) {
+    const { kernel, positiveWeight = 1, cacheSize } = options;
+    const formulation = toFormulation({ ...options, type: "c-svc" });
+    const gram = createGram(
+      kernel,
+      vectors,
+      kernelTolerance(formulation, Math.max(1, positiveWeight), options),
+    );
+    const pool = KernelRows.pool(simd.instantiate(), gram, sample.examples, cacheSize);
+    const result = await fit(pool, formulation, sample, { ...options, ...task });
+    demandConvergence(result);
+    return result;
+  },
+};
+
 /**
  * A two-class C-SVC as a `Solver`, for code that takes any. Byte rows stay bytes in the solution.
  * The solver rejects bad examples, and a problem that does not converge within `maxIterations`.
@@ -20,9 +55,9 @@ export interface SolverOptions<K extends Kernel> extends SolverSettings {
  */
 export function createSolver<K extends Kernel>(options: SolverOptions<K>): Solver<K> {
   const { kernel, positiveWeight = 1 } = options;
-  const formulation = toFormulation({ ...options, type: "c-svc" });
+  toFormulation({ ...options, type: "c-svc" });
   demandPositive("positiveWeight", positiveWeight);
-  return async ({ vectors: matrix, labels }, { warmStart, ...task } = {}) => {
+  return async ({ vectors: matrix, labels }, { warmStart, executor, ...task } = {}) => {
     const vectors = toTrainingVectors(matrix);
     const rows = vectors.shape[0];
     checkEach("labels", labels, rows, "1 or -1", (label) => label === 1 || label === -1);
@@ -36,15 +71,10 @@ export function createSolver<K extends Kernel>(options: SolverOptions<K>): Solve
       importance: targets.map((label) => (label > 0 ? positiveWeight : 1)),
       hint: warmStart && targets.map((label, i) => label * Math.abs(warmStart[i])),
     };
-    const gram = createGram(
-      kernel,
-      vectors,
-      kernelTolerance(formulation, Math.max(1, positiveWeight), options),
-    );
-    const pool = KernelRows.pool(simd.instantiate(), gram, sample.examples, options.cacheSize);
-    const result = await fit(pool, formulation, sample, { ...options, ...task });
-    demandConvergence(result);
-    const { support, weights, bias } = result;
+    const input = { options, vectors, sample };
+    const { support, weights, bias } = await (executor && kernel.type !== "custom"
+      ? executor.run(solveJob, input, task.signal)
+      : solveJob.run(input, task));
     return { kernel, vectors: pickVectors(vectors, support), weights, bias, support };
   };
 }

@@ -32,7 +32,7 @@ export class Subproblem implements Variables {
   private readonly sources: Int32Array;
   private readonly space: Space;
   private readonly addresses: Record<
-    "gradients" | "offsets" | "riseBarriers" | "fallBarriers" | "diagonal",
+    "gradients" | "offsets" | "riseBarriers" | "fallBarriers" | "diagonal" | "guessed",
     number
   >;
 
@@ -56,6 +56,7 @@ export class Subproblem implements Variables {
       offsets: space.allocate(length * 4),
       riseBarriers: space.allocate(length * 4),
       fallBarriers: space.allocate(length * 4),
+      guessed: space.zeros(length * 4),
     };
   }
 
@@ -74,39 +75,32 @@ export class Subproblem implements Variables {
     });
   }
 
-  /** The group's highest gradient of a weight that may rise, and its lowest of one that may fall. */
-  extremesOf({ start, end }: Group): { highest: number; lowest: number } {
-    const { weights, lower, upper, gradients } = this;
-    let highest = -Infinity;
-    let lowest = Infinity;
-    for (let i = start; i < end; i++) {
-      if (gradients[i] > highest && weights[i] < upper[i]) highest = gradients[i];
-      if (gradients[i] < lowest && weights[i] > lower[i]) lowest = gradients[i];
-    }
-    return { highest, lowest };
-  }
-
+  /** For each group, the highest gradient of a weight that may rise, and the lowest of one that may fall. */
   extremes(): { highest: number; lowest: number }[] {
-    return this.groups.map((group) => this.extremesOf(group));
+    const { weights, lower, upper, gradients } = this;
+    return this.groups.map(({ start, end }) => {
+      let highest = -Infinity;
+      let lowest = Infinity;
+      for (let i = start; i < end; i++) {
+        if (gradients[i] > highest && weights[i] < upper[i]) highest = gradients[i];
+        if (gradients[i] < lowest && weights[i] > lower[i]) lowest = gradients[i];
+      }
+      return { highest, lowest };
+    });
   }
 
-  /** The examples without a kernel row that violate the KKT conditions most, worst first: later steps will likely need them. */
-  private likelyNext(rows: KernelRows, { start, end }: Group): number[] {
-    const { examples, weights, lower, upper, gradients } = this;
-    const { highest, lowest } = this.extremesOf({ start, end });
-    const level = (highest + lowest) / 2;
-    const worst: { example: number; violation: number }[] = [];
-    let least = -Infinity;
-    for (let i = start; i < end; i++) {
-      const excess = gradients[i] - level;
-      const violation =
-        weights[i] === lower[i] ? excess : weights[i] === upper[i] ? -excess : Math.abs(excess);
-      if (violation <= least || lower[i] === upper[i] || rows.has(examples[i])) continue;
-      worst.push({ example: examples[i], violation });
-      worst.sort((a, b) => b.violation - a.violation);
-      if (worst.length > LOOKAHEAD) least = worst.pop()?.violation ?? least;
+  /** Examples without a kernel row whose offsets lie furthest from `level`: later steps will likely need their rows. */
+  private likelyNext(rows: KernelRows, { start, end }: Group, level: number): number[] {
+    const { offsets, riseBarriers, fallBarriers, guessed } = this.addresses;
+    const skips = this.space.view(Float32Array, guessed, end);
+    const likely: number[] = [];
+    while (likely.length < LOOKAHEAD - 1) {
+      const i = this.space.wasm.furthest(offsets, riseBarriers, fallBarriers, guessed, start, end, level);
+      if (i < 0) break;
+      skips[i] = Infinity;
+      if (!rows.has(this.examples[i])) likely.push(this.examples[i]);
     }
-    return worst.map(({ example }) => example);
+    return likely;
   }
 
   /** Steps until the gap seems within `tolerance`, at most `limit` times. Returns how often: 0 if no step gains. */
@@ -118,7 +112,7 @@ export class Subproblem implements Variables {
   ): Promise<number> {
     const { space, groups, examples, weights, lower, upper, gradients } = this;
     const { wasm } = space;
-    const { offsets, riseBarriers, fallBarriers, diagonal } = this.addresses;
+    const { offsets, riseBarriers, fallBarriers, diagonal, guessed } = this.addresses;
     const floats = space.view(Float32Array, 0, space.size / 4);
     const setWeight = (i: number, weight: number) => {
       weights[i] = weight;
@@ -128,8 +122,10 @@ export class Subproblem implements Variables {
     for (let i = 0; i < weights.length; i++) setWeight(i, weights[i]);
     const origins = this.extremes().map(({ highest }) => (Number.isFinite(highest) ? highest : 0));
 
-    const rowOf = (i: number, group: Group) =>
-      rows.find(examples[i]) || rows.load(examples[i], () => this.likelyNext(rows, group));
+    const rowOf = (i: number, group: Group, level: number) => {
+      floats[(guessed >> 2) + i] = Infinity;
+      return rows.find(examples[i]) || rows.load(examples[i], () => this.likelyNext(rows, group, level));
+    };
 
     // The first pass only chooses, so any finite rows will do.
     let rising = diagonal;
@@ -161,10 +157,11 @@ export class Subproblem implements Variables {
         i = top;
       }
       if (i < 0 || done === limit) return done;
-      rising = rowOf(i, chosen);
+      const level = floats[(offsets >> 2) + i] - gap / 2;
+      rising = rowOf(i, chosen, level);
       const j = wasm.choosePartner(offsets, fallBarriers, diagonal, chosen.start, chosen.end, i, rising);
       if (j < 0) return done;
-      falling = rowOf(j, chosen);
+      falling = rowOf(j, chosen, level);
 
       const curvature =
         floats[(rising >> 2) + i] -

@@ -25,6 +25,15 @@ interface Exports {
     riser: number,
     row: number,
   ): number;
+  furthest(
+    offsets: number,
+    riseBarriers: number,
+    fallBarriers: number,
+    skips: number,
+    start: number,
+    end: number,
+    level: number,
+  ): number;
   addRow(sums: number, row: number, count: number, weight: number): void;
   gather(out: number, row: number, positions: number, count: number): void;
 }

@@ -1,0 +1,147 @@
+// The fits behind cross-validation and grid search, and their division among an executor's workers.
+import {
+  createGrams,
+  createRandom,
+  demand,
+  type ExecutorOptions,
+  type Gram,
+  type Job,
+  mapJob,
+  pace,
+  type Rows,
+  range,
+  type TaskOptions,
+  wrapRows,
+} from "@svmface/kernel";
+import { type Fit, fit, type Sample } from "./formulations.js";
+import type { Report, SolverSettings } from "./solve.js";
+import { forEachMachine, pieceOf, sampleOf, type Training, toleranceFor, withHint } from "./training.js";
+
+/** The held-out decision values under one gamma and one C. */
+export interface Outcome {
+  readonly decisions: Rows<Float64Array>;
+  failure?: Report;
+}
+
+/** The values to try, each rising. A kernel without a gamma has one, which is ignored. */
+interface Grid {
+  readonly gammas: readonly number[];
+  readonly costs: readonly number[];
+}
+
+interface Share extends Grid {
+  readonly training: Training;
+  readonly settings: SolverSettings;
+  readonly folds: Int32Array;
+  /** For each gamma, the folds to hold out. */
+  readonly turns: readonly (readonly number[])[];
+}
+
+/** The fold of each row, with each class spread evenly. */
+export function dealFolds({ classes, targets }: Training, count: number, seed: number): Int32Array {
+  demand(
+    Number.isInteger(count) && count >= 2 && count <= targets.length,
+    "folds",
+    count,
+    `a whole number from 2 to ${targets.length}`,
+  );
+  const order = Array.from(createRandom(seed).permutation(targets.length));
+  if (classes.length > 0) order.sort((a, b) => targets[a] - targets[b]);
+  const folds = new Int32Array(order.length);
+  for (let i = 0; i < order.length; i++) folds[order[i]] = i % count;
+  return folds;
+}
+
+/** A fold may hold all the examples of a rare class. The machine then has only one answer. */
+const onlyAnswer = ({ targets }: Sample) =>
+  targets.length === 0 ? 0 : targets.includes(-targets[0]) ? undefined : targets[0];
+
+/** An outcome for each cost, with 0 for the rows of other folds. All fits share kernel rows, and each starts from the one before. */
+async function validate(
+  { training, settings, folds, costs }: Share,
+  gram: Gram,
+  turns: readonly number[],
+  task: TaskOptions,
+): Promise<Outcome[]> {
+  const machines = training.sides.length;
+  const rows = range(0, folds.length);
+  const outcomes = costs.map(
+    (): Outcome => ({ decisions: wrapRows(new Float64Array(rows.length * machines), machines) }),
+  );
+  let done = 0;
+  await forEachMachine(training, gram, { ...settings, shared: true }, async (sides, pool, machine) => {
+    for (const fold of turns) {
+      const heldOut = rows.filter((row) => folds[row] === fold);
+      const sample = sampleOf(
+        training,
+        sides,
+        rows.filter((row) => folds[row] !== fold),
+      );
+      const constant = sides.positive < 0 ? undefined : onlyAnswer(sample);
+      let last: Fit | undefined;
+      for (const [c, C] of costs.entries()) {
+        const piece = pieceOf({ ...settings, ...task }, done++, machines * turns.length * costs.length);
+        if (constant === undefined) {
+          // Weights at the bound follow it up; a solution with few of them is already near its limit.
+          const growth = last && last.bounded > last.weights.length / 2 ? C / costs[c - 1] : 1;
+          last = await fit(pool, { ...training.formulation, C }, withHint(sample, last, growth), piece);
+          if (!last.converged) outcomes[c].failure = last;
+        }
+        const { support, weights, bias } = last ?? { support: [], weights: [], bias: constant ?? 0 };
+        const terms = new Map(Array.from(support, (row, i) => [row, weights[i]]));
+        const sums = await pool.sum(terms, heldOut, () => pace(piece, "Solving", 1));
+        for (let i = 0; i < heldOut.length; i++)
+          outcomes[c].decisions.data[heldOut[i] * machines + machine] = sums[i] + bias;
+      }
+    }
+  });
+  return outcomes;
+}
+
+/** The job under cross-validation and grid search. It is exported so that an executor's workers can import it. */
+export const foldsJob: Job<Share, Outcome[]> = {
+  module: "@svmface/smo",
+  name: "foldsJob",
+  async run(share, task) {
+    const { training, settings, gammas, costs, turns } = share;
+    const tolerance = toleranceFor(training, settings, costs.at(-1));
+    const outcomes: Outcome[] = [];
+    for await (const gram of createGrams(training.kernel, gammas, training.vectors, tolerance, task)) {
+      const g = outcomes.length / costs.length;
+      outcomes.push(
+        ...(await gram.scoped(() => validate(share, gram, turns[g], pieceOf(task, g, gammas.length)))),
+      );
+    }
+    return outcomes;
+  },
+};
+
+/** An outcome for each gamma and cost. Each worker gets one job, as the fits within a job share their distances. */
+export async function validateAll(
+  training: Training,
+  folds: Int32Array,
+  grid: Grid,
+  options: SolverSettings & ExecutorOptions,
+): Promise<Outcome[]> {
+  const { executor, onProgress, signal, tolerance, cacheSize, shrinking, maxIterations } = options;
+  const settings = { tolerance, cacheSize, shrinking, maxIterations };
+  const all = [...new Set(folds)].sort((a, b) => a - b);
+  const portable = executor && training.kernel.type !== "custom";
+  const count = portable ? Math.min(executor.workers, all.length * grid.gammas.length) : 1;
+  const shares = Array.from({ length: count }, (_, index): Share => {
+    const turns = grid.gammas.map((_, g) => all.filter((fold) => (g * all.length + fold) % count === index));
+    return { ...grid, training, settings, folds, turns };
+  });
+  if (count === 1) return foldsJob.run(shares[0], { onProgress, signal });
+
+  let whole: Outcome[] = [];
+  let done = 0;
+  for await (const outcomes of mapJob(foldsJob, shares, options)) {
+    whole = outcomes.map(({ decisions, failure }, i) => {
+      const sums = decisions.data.map((value, at) => value + (whole[i]?.decisions.data[at] ?? 0));
+      return { decisions: wrapRows(sums, training.sides.length), failure: whole[i]?.failure ?? failure };
+    });
+    onProgress?.({ step: "Solving", fraction: ++done / count });
+  }
+  return whole;
+}
