@@ -49,7 +49,7 @@ test("a saved block model finds its pattern at any place and size", () => {
     }),
     { numRuns: 20 },
   );
-  const [sized] = detector.detect(scene(40, 30, 4), { minSize: 50, maxSize: 54 });
+  const [sized] = detector.detect(scene(40, 32, 1.2 ** 8), { minSize: 50, maxSize: 54 });
   expect(sized.width).toBeCloseTo(12 * 1.2 ** 8);
   expect(detector.detect({ data: new Uint8Array(4), width: 2, height: 2 })).toEqual([]);
 });
