@@ -32,11 +32,6 @@ export class Batch {
   offsets!: usize;
 }
 
-function gaussians(dots: v128, windowNorm: i32, norms: v128, exponent: v128): v128 {
-  const distances = i32x4.sub(i32x4.add(norms, i32x4.splat(windowNorm)), i32x4.shl(dots, 1));
-  return exp2(f32x4.mul(f32x4.convert_i32x4_s(distances), exponent));
-}
-
 /** Lists where each eight values of the region lie, so that one flat loop can walk it. Returns the list's end. */
 function listOffsets(group: Group, batch: Batch): usize {
   let end = batch.offsets;
@@ -49,13 +44,12 @@ function listOffsets(group: Group, batch: Batch): usize {
   return end;
 }
 
-/** Stores the group's four kernel values for every living window at `values` + 16 · its number. */
-export function evaluateGroup(group: Group, batch: Batch, values: usize): void {
+/** Stores the four dot products of every living window at `values` + 16 · its number. */
+function storeDots(group: Group, batch: Batch, values: usize): void {
   const offsets = batch.offsets;
   const offsetsEnd = listOffsets(group, batch);
-  const corner = group.y * batch.tableRowBytes + group.x * 4;
-  const across: usize = group.columns * 4;
-  const down = group.rows * batch.tableRowBytes;
+  const corners = batch.corners;
+  const start = group.vectors;
   const aliveEnd = batch.alive + batch.aliveCount * 4;
   // Windows go in pairs, and an odd one out pairs with itself.
   store<i32>(aliveEnd, load<i32>(aliveEnd - 4));
@@ -63,8 +57,8 @@ export function evaluateGroup(group: Group, batch: Batch, values: usize): void {
   for (let pair = batch.alive; pair < aliveEnd; pair += 8) {
     const first = load<i32>(pair);
     const second = load<i32>(pair, 4);
-    const firstCells = load<usize>(batch.corners + first * 8);
-    const secondCells = load<usize>(batch.corners + second * 8);
+    const firstCells = load<usize>(corners + first * 8);
+    const secondCells = load<usize>(corners + second * 8);
     let a0 = i32x4.splat(0);
     let a1 = a0;
     let a2 = a0;
@@ -73,7 +67,7 @@ export function evaluateGroup(group: Group, batch: Batch, values: usize): void {
     let b1 = a0;
     let b2 = a0;
     let b3 = a0;
-    let vectors = group.vectors;
+    let vectors = start;
     let entry = offsets;
     do {
       const offset = load<usize>(entry);
@@ -94,17 +88,33 @@ export function evaluateGroup(group: Group, batch: Batch, values: usize): void {
       vectors += 64;
       entry += 4;
     } while (entry < offsetsEnd);
-
-    const exponent = f32x4.splat(group.exponent);
-    const firstNorm = rectangle(load<usize>(batch.corners + first * 8, 4) + corner, across, down);
-    const secondNorm = rectangle(load<usize>(batch.corners + second * 8, 4) + corner, across, down);
-    v128.store(
-      values + first * 16,
-      gaussians(sumEach<i32>(a0, a1, a2, a3), firstNorm, group.norms, exponent),
-    );
-    v128.store(
-      values + second * 16,
-      gaussians(sumEach<i32>(b0, b1, b2, b3), secondNorm, group.norms, exponent),
-    );
+    v128.store(values + first * 16, sumEach<i32>(a0, a1, a2, a3));
+    v128.store(values + second * 16, sumEach<i32>(b0, b1, b2, b3));
   }
+}
+
+/** Turns those dot products into kernel values. In a loop of its own, the constants of `exp2` stay in registers. */
+function finishKernels(group: Group, batch: Batch, values: usize): void {
+  const corners = batch.corners;
+  const corner = group.y * batch.tableRowBytes + group.x * 4;
+  const across: usize = group.columns * 4;
+  const down = group.rows * batch.tableRowBytes;
+  const norms = group.norms;
+  const exponent = f32x4.splat(group.exponent);
+  const aliveEnd = batch.alive + batch.aliveCount * 4;
+  let entry = batch.alive;
+  do {
+    const window = load<i32>(entry);
+    const norm = rectangle(load<usize>(corners + window * 8, 4) + corner, across, down);
+    const dots = v128.load(values + window * 16);
+    const distances = i32x4.sub(i32x4.add(norms, i32x4.splat(norm)), i32x4.add(dots, dots));
+    v128.store(values + window * 16, exp2(f32x4.mul(f32x4.convert_i32x4_s(distances), exponent)));
+    entry += 4;
+  } while (entry < aliveEnd);
+}
+
+/** Stores the group's four kernel values for every living window, of which there is at least one. */
+export function evaluateGroup(group: Group, batch: Batch, values: usize): void {
+  storeDots(group, batch, values);
+  finishKernels(group, batch, values);
 }
