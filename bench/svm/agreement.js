@@ -9,6 +9,8 @@ const TYPES = ["c-svc", "nu-svc", "one-class", "epsilon-svr", "nu-svr"];
 const KERNELS = ["linear", "polynomial", "gaussian"];
 /** Both stop here, so that what remains is not just where each happened to stop. */
 const TOLERANCE = 1e-5;
+/** A linear ν-SVC divides by its margin. On svmguide2 that is tiny; on twenty it is 0 at ν = 0.4, where neither has an answer. */
+const THIN_MARGINS = { svmguide2: { nu: 0.35, tolerance: 1e-8 }, twenty: { nu: 0.7 } };
 
 const every = (gamma, kernels = KERNELS) =>
   TYPES.flatMap((type) => kernels.map((kernel) => ({ type, kernel, gamma })));
@@ -41,12 +43,12 @@ async function split(name) {
 for (const name of chosen(Object.keys(JOBS))) {
   const [train, test] = await split(name);
   for (const { type, kernel, gamma, C = 1 } of JOBS[name]) {
-    // Below these, the classes overlap so much that a ν-SVC has no margin.
-    const nu = name === "svmguide2" ? 0.35 : name === "a1a" || kernel === "linear" ? 0.4 : 0.2;
+    const thin = type === "nu-svc" && kernel === "linear" && THIN_MARGINS[name];
+    const { nu = name === "a1a" || kernel === "linear" ? 0.4 : 0.2, tolerance = TOLERANCE } = thin || {};
     const flags = ["-s", TYPES.indexOf(type), "-t", KERNELS.indexOf(kernel), "-g", gamma, "-c", C, "-n", nu];
-    const log = run("svm-train", ...flags, "-e", TOLERANCE, "-m", 512, train.path, scratch("model"));
+    const log = run("svm-train", ...flags, "-e", tolerance, "-m", 512, train.path, scratch("model"));
     run("svm-predict", test.path, scratch("model"), scratch("output"));
-    const model = await trainSvm(train, { type, kernel, gamma, C, nu, tolerance: TOLERANCE });
+    const model = await trainSvm(train, { type, kernel, gamma, C, nu, tolerance });
     const { objective, predictions } = agreementWith(model, test, log, scratch("output"));
     const agrees = objective <= 1e-4 && predictions >= 0.999;
     console.log(agrees ? "ok  " : "FAIL", name, type, kernel, { C, objective, predictions });

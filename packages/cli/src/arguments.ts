@@ -1,5 +1,4 @@
 import type { DetectOptions, Model } from "@svmface/detector";
-import { faceModel } from "@svmface/face";
 import { readModel } from "@svmface/node";
 import { type Command, InvalidArgumentError } from "commander";
 
@@ -10,6 +9,14 @@ export const numberIn = (low: number, high: number) => (text: string) => {
   throw new InvalidArgumentError(`It must be a number from ${low} to ${high}.`);
 };
 
+export const wholeNumberIn = (low: number, high: number) => (text: string) => {
+  if (/^\d+$/.test(text)) return numberIn(low, high)(text);
+  throw new InvalidArgumentError(`It must be a whole number from ${low} to ${high}.`);
+};
+
+/** A parser for an option that may be given several times. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export interface SearchArguments extends DetectOptions {
   readonly model?: string[];
 }
@@ -17,10 +24,11 @@ export interface SearchArguments extends DetectOptions {
 /** Adds the options that say what to look for. */
 export function withSearchOptions(command: Command): Command {
   return command
-    .option("--model <file>", "a trained model, in place of the face model", (path, paths: string[] = []) => [
-      ...paths,
-      path,
-    ])
+    .option(
+      "--model <file>",
+      "a trained model, or the word face for the built-in one (default: face)",
+      repeated,
+    )
     .option("--min-size <pixels>", "the smallest objects to look for", numberIn(0, 65535))
     .option("--max-size <pixels>", "the largest objects to look for", numberIn(0, 65535))
     .option("--threshold <score>", "the lowest score to keep; 0 keeps every candidate", numberIn(0, 1))
@@ -28,8 +36,12 @@ export function withSearchOptions(command: Command): Command {
 }
 
 /** The models that the arguments name. */
-export async function modelsOf({ model }: SearchArguments): Promise<Model[]> {
-  return model ? Promise.all(model.map(readModel)) : [faceModel()];
+export function modelsOf({ model = ["face"] }: SearchArguments): Promise<Model[]> {
+  return Promise.all(
+    model.map(async (name) =>
+      name === "face" ? (await import("@svmface/face")).faceModel() : readModel(name),
+    ),
+  );
 }
 
 /** Just the options of a detection. */

@@ -1,17 +1,15 @@
-import { stat } from "node:fs/promises";
 import { basename, extname, join } from "node:path";
-import { createDetector, type Detection } from "@svmface/detector";
-import { canWriteImage, listImages, readImage, refuseToOverwrite, writeImage } from "@svmface/node";
+import type { Detection } from "@svmface/detector";
+import { canWriteImage, detectFiles, isFolder, listImages, refuseToOverwrite } from "@svmface/node";
 import { Command } from "commander";
 import { detectOptionsOf, modelsOf, type SearchArguments, withSearchOptions } from "./arguments.js";
+import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
 import { reportFailure } from "./failure.js";
 
-interface DetectArguments extends SearchArguments {
+interface DetectArguments extends SearchArguments, ExecutorArguments {
   readonly json?: boolean;
   readonly out?: string;
 }
-
-const isFolder = async (path: string) => (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 
 async function expandFolders(paths: readonly string[]): Promise<string[]> {
   const files: string[][] = [];
@@ -50,26 +48,19 @@ function describe(file: string, detections: readonly Detection[]): string {
 }
 
 async function detect(paths: string[], args: DetectArguments): Promise<void> {
-  const detector = createDetector(await modelsOf(args));
+  const models = await modelsOf(args);
   const files = await expandFolders(paths);
   const outputs = args.out === undefined ? [] : await outputsFor(files, args.out);
-  for (const [index, file] of files.entries()) {
-    try {
-      const image = await readImage(file);
-      const detections = detector.detect(image, detectOptionsOf(args));
-      const { width, height } = image;
-      console.log(
-        args.json ? JSON.stringify({ file, width, height, detections }) : describe(file, detections),
-      );
-      if (outputs[index]) await writeImage(outputs[index], image, detections);
-    } catch (error) {
-      reportFailure(error);
+  await withExecutor(args, async (executor) => {
+    for await (const result of detectFiles(models, files, { ...detectOptionsOf(args), outputs, executor })) {
+      if ("error" in result) reportFailure(result.error);
+      else console.log(args.json ? JSON.stringify(result) : describe(result.file, result.detections));
     }
-  }
+  });
 }
 
 export const detectCommand = (): Command =>
-  withSearchOptions(new Command("detect"))
+  withExecutorOptions(withSearchOptions(new Command("detect")))
     .description("find faces, or a model's objects, in images")
     .argument("<files...>", "images, or folders of images")
     .option("--json", "print a line of JSON for each image")

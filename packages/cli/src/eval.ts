@@ -1,40 +1,64 @@
-import { createDetector } from "@svmface/detector";
-import { readLabels } from "@svmface/node";
-import {
-  atFalsePositives,
-  atThreshold,
-  boxesFor,
-  chooseLabel,
-  evaluateDetections,
-  imageOf,
-  type Outcome,
-} from "@svmface/train";
+import type { Model } from "@svmface/detector";
+import { detectFiles, readLabels, renderReport, writeFileSafely } from "@svmface/node";
+import type { LabelledBox, LabelledPhoto, Outcome } from "@svmface/train";
 import { Command } from "commander";
 import { detectOptionsOf, modelsOf, type SearchArguments, withSearchOptions } from "./arguments.js";
+import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
+import { warn } from "./failure.js";
+import { createStatus } from "./status.js";
 
-interface EvalArguments extends SearchArguments {
+interface EvalArguments extends SearchArguments, ExecutorArguments {
   readonly label?: string;
   readonly fitShape?: boolean;
   readonly json?: boolean;
+  readonly report?: string;
 }
 
 /** False positives in a photo. */
 const BUDGETS = [0.01, 0.1, 0.8];
 
+function detectAll(
+  model: Model,
+  photos: readonly LabelledPhoto[],
+  boxes: LabelledBox[][],
+  args: EvalArguments,
+): Promise<Outcome[]> {
+  const status = createStatus();
+  const files = photos.map(({ name }) => name);
+  return withExecutor(args, async (executor) => {
+    const outcomes: Outcome[] = [];
+    for await (const result of detectFiles(model, files, {
+      ...detectOptionsOf(args),
+      threshold: 0,
+      executor,
+    })) {
+      // Figures for the rest would pass for figures for the whole.
+      if ("error" in result) throw result.error;
+      outcomes.push({ boxes: boxes[outcomes.length], detections: result.detections });
+      if (process.uptime() > 2) status.show({ step: "Detecting", fraction: outcomes.length / files.length });
+    }
+    return outcomes;
+  }).finally(status.clear);
+}
+
 async function evaluate(labels: string, args: EvalArguments): Promise<void> {
+  const { atFalsePositives, atThreshold, boxesFor, chooseLabel, evaluateDetections } = await import(
+    "@svmface/train"
+  );
+  const { report } = args;
+  if (report !== undefined && !/\.html?$/i.test(report))
+    throw new Error(`Cannot write ${report}: end a report's name in .html.`);
   const [model, ...others] = await modelsOf(args);
   if (others.length > 0) throw new Error("eval takes one model.");
-  const photos = await readLabels(labels);
-  const ownLabel = photos.some(({ boxes }) => boxes.some(({ label }) => label === model.label))
-    ? model.label
-    : undefined;
-  const label = chooseLabel(photos, args.label ?? ownLabel);
-  const detector = createDetector(model);
-  const outcomes: Outcome[] = [];
-  for (const photo of photos) {
-    const detections = detector.detect(await imageOf(photo), { ...detectOptionsOf(args), threshold: 0 });
-    outcomes.push({ boxes: boxesFor(photo, label), detections });
-  }
+  const photos = await readLabels(labels, { split: "val", onWarning: warn });
+  const hasOwnLabel = photos.some(({ boxes }) => boxes.some(({ label }) => label === model.label));
+  const label = chooseLabel(photos, args.label ?? (hasOwnLabel ? model.label : undefined));
+  const outcomes = await detectAll(
+    model,
+    photos,
+    photos.map((photo) => boxesFor(photo, label)),
+    args,
+  );
 
   const evaluation = evaluateDetections(outcomes, args);
   const { objects, averagePrecision } = evaluation;
@@ -42,10 +66,6 @@ async function evaluate(labels: string, args: EvalArguments): Promise<void> {
   const recallAt = Object.fromEntries(
     BUDGETS.map((budget) => [budget, atFalsePositives(evaluation, budget).recall]),
   );
-  if (args.json)
-    return console.log(
-      JSON.stringify({ images: photos.length, objects, ...point, averagePrecision, recallAt }),
-    );
   const lines = [
     `${photos.length} images, ${objects} objects`,
     `At threshold ${point.threshold}: recall ${point.recall.toFixed(3)}, precision ${point.precision.toFixed(3)}, ${point.falsePositives} false positives`,
@@ -54,14 +74,22 @@ async function evaluate(labels: string, args: EvalArguments): Promise<void> {
       (budget) => `Recall at ${budget} false positives per image: ${recallAt[budget].toFixed(3)}`,
     ),
   ];
-  console.log(lines.join("\n"));
+  console.log(
+    args.json
+      ? JSON.stringify({ images: photos.length, objects, ...point, averagePrecision, recallAt })
+      : lines.join("\n"),
+  );
+  if (report === undefined) return;
+  const title = `${args.model?.[0] ?? "The face model"} on ${labels}`;
+  await writeFileSafely(report, await renderReport({ title, photos, outcomes, evaluation, point }));
 }
 
 export const evalCommand = (): Command =>
-  withSearchOptions(new Command("eval"))
+  withExecutorOptions(withSearchOptions(new Command("eval")))
     .description("measure a model on labelled images")
-    .argument("<labels>", "a label file")
+    .argument("<labels>", "labels in any format that train takes")
     .option("--label <name>", "the label to measure, if there are several")
     .option("--fit-shape", "first shift and stretch all boxes alike, to the labels' convention")
     .option("--json", "print the figures as JSON")
+    .option("--report <file>", "write one HTML page, with curves and the worst mistakes")
     .action(evaluate);

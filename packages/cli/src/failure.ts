@@ -3,3 +3,7 @@ export function reportFailure(error: unknown): void {
   console.error(`svmface: ${error instanceof Error ? error.message : error}`);
   process.exitCode = 1;
 }
+
+export function warn(message: string): void {
+  console.error(`svmface: warning: ${message}`);
+}

@@ -2,7 +2,8 @@ import { Command } from "commander";
 import { detectCommand } from "./detect.js";
 import { evalCommand } from "./eval.js";
 import { reportFailure } from "./failure.js";
-import { runSvm } from "./svm.js";
+import { trainCommand } from "./train.js";
+import { workerCommand } from "./worker.js";
 
 /** Runs the `svmface` command, given the words after its name. A failure is printed, and sets the exit code. */
 export async function main(args: readonly string[]): Promise<void> {
@@ -15,7 +16,9 @@ export async function main(args: readonly string[]): Promise<void> {
     .description("Kernel SVMs, and SVM-cascade object detection")
     .enablePositionalOptions()
     .addCommand(detectCommand())
-    .addCommand(evalCommand());
+    .addCommand(trainCommand())
+    .addCommand(evalCommand())
+    .addCommand(workerCommand());
   // LIBSVM's flags, such as -w-1, have a grammar of their own.
   program
     .command("svm")
@@ -24,6 +27,6 @@ export async function main(args: readonly string[]): Promise<void> {
     .helpOption(false)
     .allowUnknownOption()
     .passThroughOptions()
-    .action(runSvm);
+    .action(async (words) => (await import("./svm.js")).runSvm(words));
   await program.parseAsync(args, { from: "user" }).catch(reportFailure);
 }

@@ -1,13 +1,23 @@
 import { existsSync } from "node:fs";
+import { rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Checkpoints } from "@svmface/train";
-import { readAs, writeFileSafely } from "./files.js";
+import { listFiles, readAs, writeFileSafely } from "./files.js";
 
-/** Keeps a training's checkpoints as files in a folder, which is made when the first is saved. */
-export function checkpointsIn(folder: string): Checkpoints {
-  const pathOf = (key: string) => join(folder, `${key}.svmf`);
+/**
+ * Keeps a training's checkpoints as files in a folder, which is made when the first is saved. `clear` removes them, and
+ * the folder if nothing else is in it.
+ */
+export function checkpointsIn(folder: string): Checkpoints & { clear(): Promise<void> } {
+  const pathOf = (key: string) => join(folder, `${key}.checkpoint`);
   return {
     load: async (key) => (existsSync(pathOf(key)) ? readAs(pathOf(key), (bytes) => bytes) : undefined),
     save: (key, bytes) => writeFileSafely(pathOf(key), bytes),
+    async clear() {
+      if (!existsSync(folder)) return;
+      // A kill may have left an unfinished one, whose name ends in a number.
+      for (const file of await listFiles(folder)) if (/\.checkpoint(\.\d+)?$/.test(file)) await rm(file);
+      await rmdir(folder).catch(() => {});
+    },
   };
 }

@@ -1,5 +1,6 @@
 import type { Detection } from "@svmface/detector";
 import { checkImage, type Image } from "@svmface/image";
+import { loadSharp } from "./decoders.js";
 import { fileError, writeFileSafely } from "./files.js";
 import { extensionOf } from "./images.js";
 
@@ -19,6 +20,12 @@ const ENCODERS = new Map(
 /** Whether `writeImage` knows the format that a path's extension names. */
 export const canWriteImage = (path: string): boolean => ENCODERS.has(extensionOf(path));
 
+function encoderOf(path: string) {
+  const format = ENCODERS.get(extensionOf(path));
+  if (format) return format;
+  throw new Error(`Cannot write ${path}: end its name in one of ${[...ENCODERS.keys()].join(" ")}.`);
+}
+
 type Mark = Pick<Detection, "x" | "y" | "width" | "height"> & Partial<Pick<Detection, "landmarks">>;
 
 function outline({ x, y, width, height, landmarks = [] }: Mark): string {
@@ -30,26 +37,25 @@ function outline({ x, y, width, height, landmarks = [] }: Mark): string {
   return `<rect ${box} fill="none" stroke="#19e68c" stroke-width="${stroke}"/>${dots.join("")}`;
 }
 
-/**
- * Writes a picture, with boxes and their landmarks drawn on it, as JPEG, PNG, WebP, GIF, TIFF or AVIF by its extension.
- * @throws Error of one sentence if the extension is another, or the file cannot be written.
- */
-export async function writeImage(path: string, image: Image, boxes: readonly Mark[] = []): Promise<void> {
-  const format = ENCODERS.get(extensionOf(path));
-  if (!format)
-    throw new Error(`Cannot write ${path}: end its name in one of ${[...ENCODERS.keys()].join(" ")}.`);
+/** The bytes of the file that `writeImage` would write. */
+export async function encodeImage(path: string, image: Image, boxes: readonly Mark[]): Promise<Uint8Array> {
+  const format = encoderOf(path);
   const { data, width, height, channels } = checkImage(image);
-  const { default: sharp } = await import("sharp");
+  const sharp = await loadSharp();
   const overlay = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${boxes.map(outline).join("")}</svg>`;
-  const encoded = await sharp(data, {
-    raw: { width, height, channels: channels as 1 | 3 | 4 },
-    limitInputPixels: false,
-  })
-    .composite(boxes.length > 0 ? [{ input: Buffer.from(overlay) }] : [])
+  return sharp(data, { raw: { width, height, channels: channels as 1 | 3 | 4 }, limitInputPixels: false })
+    .composite(boxes.length > 0 ? [{ input: Buffer.from(overlay), limitInputPixels: false }] : [])
     .toFormat(format)
     .toBuffer()
     .catch((cause) => {
       throw fileError("write", path, cause);
     });
-  await writeFileSafely(path, encoded);
+}
+
+/**
+ * Writes a picture, with boxes and their landmarks drawn on it, as JPEG, PNG, WebP, GIF, TIFF or AVIF by its extension.
+ * @throws Error of one sentence if the extension is another, or the file cannot be written.
+ */
+export async function writeImage(path: string, image: Image, boxes: readonly Mark[] = []): Promise<void> {
+  await writeFileSafely(path, await encodeImage(path, image, boxes));
 }

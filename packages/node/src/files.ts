@@ -1,5 +1,5 @@
-import { mkdir, readFile, stat } from "node:fs/promises";
-import { dirname } from "node:path";
+import { mkdir, readdir, readFile, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 
@@ -24,6 +24,21 @@ export async function readAs<Result>(
   } catch (cause) {
     throw fileError("read", path, cause);
   }
+}
+
+/** Whether there is a folder at the path. */
+export const isFolder = async (path: string): Promise<boolean> =>
+  (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
+
+/** The paths of the files in a folder, sorted. Hidden files and other folders are left out. */
+export async function listFiles(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((cause) => {
+    throw fileError("read", folder, cause);
+  });
+  return entries
+    .filter((entry) => !entry.isDirectory() && !entry.name.startsWith("."))
+    .map(({ name }) => join(folder, name))
+    .sort();
 }
 
 /** Writes a file whole or not at all, making its folder if need be. */

@@ -1,6 +1,11 @@
+export { type BatchOptions, detectFiles, detectJob, type FileResult } from "./batch.js";
 export { checkpointsIn } from "./checkpoints.js";
 export { canWriteImage, writeImage } from "./draw.js";
-export { readAs, refuseToOverwrite, writeFileSafely } from "./files.js";
+export { isFolder, readAs, refuseToOverwrite, writeFileSafely } from "./files.js";
 export { listImages, readImage } from "./images.js";
-export { readLabels } from "./labels/coco.js";
-export { readModel } from "./models.js";
+export { type LabelOptions, readBackgrounds, readLabels } from "./labels/read.js";
+export { checkModelPath, readModel, writeModel } from "./models.js";
+export { type ReportInput, renderReport } from "./report/page.js";
+export type { ClosableExecutor } from "./workers/jobs.js";
+export { connectQueue, type QueueOptions, type ServeOptions, serveQueue } from "./workers/queue.js";
+export { createThreads, type ThreadOptions } from "./workers/threads.js";

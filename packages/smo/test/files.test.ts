@@ -71,6 +71,7 @@ test.for([
   [",0,1,2,y\n0,0.5,0,-2,1\n1,0,30,0,-1\n"],
   ["0.5\t0\t-2\t1\n0\t30\t0\t-1", { label: -1 }],
   ["a,kind,b,c\n0.5,1,0,-2\n0,-1,30,0", { label: "kind" }],
+  ["# made by hand\r\na,b,c,y\r\n0.5,0,-2,1\n0,30,0,-1\r"],
 ])("a CSV reads the same however it was saved: %j", ([text, options]) => {
   expect(plain(parseCsvData(text, options))).toEqual(EXPECTED);
 });
@@ -90,6 +91,7 @@ test.for([
   ["a,label\n1,x\n2,", "where a label should be"],
   ["a,label\n1,x\n2,y,3", "Row 3 of the CSV has 3 cells"],
   ["a;label\n1.5;x\n2,000;y", '"2,000"'],
+  ["a,label\n#DIV/0!,x\n2,y", "#DIV/0!"],
   ["", "no rows"],
 ])("a bad CSV is named: %j", ([text, message]) => {
   expect(() => parseCsvData(text)).toThrow(message);

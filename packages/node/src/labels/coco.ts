@@ -1,43 +1,68 @@
-import { dirname, resolve } from "node:path";
-import type { LabelledBox, LabelledPhoto } from "@svmface/train";
+import type { LabelledBox } from "@svmface/train";
 import { readAs } from "../files.js";
-import { readImage } from "../images.js";
+import {
+  decodeText,
+  type Entry,
+  type Fields,
+  fieldsOf,
+  isSet,
+  listOf,
+  show,
+  sizeIn,
+  toNumber,
+  toText,
+} from "./entry.js";
 
-interface Coco {
-  images: { id: number; file_name: string }[];
-  categories?: { id: number; name: string; keypoints?: string[] }[];
-  annotations: {
-    image_id: number;
-    category_id: number;
-    bbox: number[];
-    iscrowd?: number;
-    keypoints?: number[];
-    roll?: number;
-  }[];
+function landmarksOf(names: unknown, values: unknown, where: string): Pick<LabelledBox, "landmarks"> {
+  if (!Array.isArray(names) || !Array.isArray(values) || values.length === 0) return {};
+  const points = names.flatMap((name, i) => {
+    const [x, y, visibility] = [0, 1, 2].map((k) =>
+      toNumber(values[3 * i + k], `keypoint ${i + 1} of ${where}`),
+    );
+    return visibility > 0 ? [[toText(name, "the name of a keypoint"), { x, y }]] : [];
+  });
+  return { landmarks: Object.fromEntries(points) };
 }
 
-/** Reads a COCO file. Its pictures are read when they are needed. */
-export function readLabels(path: string): Promise<LabelledPhoto[]> {
-  return readAs(path, (bytes) => {
-    const coco: Coco = JSON.parse(new TextDecoder().decode(bytes));
-    if (!Array.isArray(coco?.images) || !Array.isArray(coco.annotations))
-      throw new Error("it is not a COCO file");
-    const categories = new Map(coco.categories?.map((category) => [category.id, category]));
-    const boxes = new Map(coco.images.map(({ id }) => [id, [] as LabelledBox[]]));
-    for (const { image_id, category_id, bbox, iscrowd, keypoints = [], roll } of coco.annotations) {
-      const [x, y, width, height] = bbox;
-      const category = categories.get(category_id);
-      const points = (category?.keypoints ?? []).flatMap((name, i) =>
-        keypoints[3 * i + 2] > 0 ? [[name, { x: keypoints[3 * i], y: keypoints[3 * i + 1] }]] : [],
-      );
-      const landmarks = Object.fromEntries(points);
-      boxes
-        .get(image_id)
-        ?.push({ x, y, width, height, label: category?.name, ignore: Boolean(iscrowd), roll, landmarks });
+function toBox(annotation: Fields, category: Fields, where: string): LabelledBox {
+  const { bbox, iscrowd, ignore, keypoints, roll, category_id } = annotation;
+  if (!Array.isArray(bbox) || bbox.length !== 4)
+    throw new SyntaxError(`the bbox of ${where} is ${show(bbox)}, but must be [x, y, width, height]`);
+  const [x, y, width, height] = bbox.map((value) => toNumber(value, `a value in the bbox of ${where}`));
+  const label = category.name ?? category_id;
+  return {
+    ...{ x, y, width, height, ignore: isSet(iscrowd) || isSet(ignore) },
+    ...(label !== undefined && { label: toText(label, `the category of ${where}`) }),
+    ...(roll !== undefined && { roll: toNumber(roll, `the roll of ${where}`) }),
+    ...landmarksOf(category.keypoints, keypoints, where),
+  };
+}
+
+/** An id may be 7 in one place and "7" in another. */
+const keyOf = (id: unknown) => (typeof id === "object" ? show(id) : String(id));
+
+/** Reads a COCO file: boxes are [x, y, width, height] from (0, 0). */
+export function readCoco(source: string): Promise<Entry[]> {
+  return readAs(source, (bytes) => {
+    const { images, annotations, categories } = fieldsOf(JSON.parse(decodeText(bytes)));
+    if (!Array.isArray(images) || !Array.isArray(annotations))
+      throw new SyntaxError('it is not a COCO file, which has lists of "images" and "annotations"');
+    const categoryOf = new Map(listOf(categories).map((category) => [keyOf(category.id), category]));
+    const entries = new Map<string, Entry & { boxes: LabelledBox[] }>();
+    for (const [i, image] of listOf(images).entries()) {
+      if (entries.has(keyOf(image.id))) throw new SyntaxError(`two images have the id ${show(image.id)}`);
+      const names = [toText(image.file_name, `the file_name of image ${i + 1}`)];
+      entries.set(keyOf(image.id), { source, names, boxes: [], units: "displayed", size: sizeIn(image) });
     }
-    return coco.images.map(({ id, file_name }) => {
-      const name = resolve(dirname(path), file_name);
-      return { name, image: () => readImage(name), boxes: boxes.get(id) ?? [] };
-    });
+    for (const [i, annotation] of listOf(annotations).entries()) {
+      const which =
+        annotation.id === undefined ? `annotation number ${i + 1}` : `annotation ${show(annotation.id)}`;
+      const entry = entries.get(keyOf(annotation.image_id));
+      if (!entry)
+        throw new SyntaxError(`the image_id of ${which} is ${show(annotation.image_id)}, which no image has`);
+      const category = categoryOf.get(keyOf(annotation.category_id)) ?? {};
+      entry.boxes.push(toBox(annotation, category, `${which} (${entry.names[0]})`));
+    }
+    return [...entries.values()];
   });
 }

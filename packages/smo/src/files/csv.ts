@@ -46,11 +46,12 @@ export function parseCsvData(
   text: Text,
   options: CsvOptions = {},
 ): { vectors: Rows<Float64Array>; labels: Label[] } {
-  const source = toText(text);
+  const source = toText(text).replace(/\r\n?/g, "\n");
   if (source.includes("\0")) throw new SyntaxError("The CSV is not UTF-8 text.");
   const { data, errors, meta } = Papa.parse<string[]>(source, {
     skipEmptyLines: "greedy",
-    comments: "#",
+    // Not a bare #, with which a spreadsheet starts an error such as #DIV/0!.
+    comments: "# ",
     transform: (cell) => cell.trim(),
   });
   const fault = errors.find(({ type }) => type === "Quotes");

@@ -158,7 +158,7 @@ export function parseLibsvmModel(source: Text, options: SparseOptions = {}): Svm
   const total = header.number("total_sv");
   if (vectors.shape[0] !== total || !/[\r\n]\s*$/.test(text.slice(-200))) {
     throw new SyntaxError(
-      `The model is damaged or cut short: it should hold ${total} whole lines of support vectors.`,
+      `The model is damaged or cut short: it should hold ${total} lines of support vectors, each ending in a line break.`,
     );
   }
 

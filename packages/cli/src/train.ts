@@ -1,0 +1,56 @@
+import { realpath } from "node:fs/promises";
+import { checkModelPath, checkpointsIn, readBackgrounds, readLabels, writeModel } from "@svmface/node";
+import { Command } from "commander";
+import { repeated, wholeNumberIn } from "./arguments.js";
+import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
+import { warn } from "./failure.js";
+import { createStatus, describeSeconds } from "./status.js";
+
+interface TrainArguments extends ExecutorArguments {
+  readonly out: string;
+  readonly label?: string;
+  readonly backgrounds?: string[];
+  readonly seed?: number;
+}
+
+// Ctrl-C is left to end the process at once: every file is written whole or not at all, so there is nothing to tidy.
+async function train(labels: string, args: TrainArguments): Promise<void> {
+  const { out, label, seed, backgrounds = [] } = args;
+  const { trainDetector } = await import("@svmface/train");
+  const status = createStatus();
+  const onWarning = (message: string) => {
+    status.clear();
+    warn(message);
+  };
+  await checkModelPath(out);
+  const labelled = await readLabels(labels, { onWarning });
+  // The folder of backgrounds may hold labelled photos too, whose objects must not become background.
+  const taken = new Set(await Promise.all(labelled.map(({ name }) => realpath(name))));
+  const photos = [...labelled];
+  for (const folder of backgrounds)
+    for (const photo of await readBackgrounds(folder))
+      if (!taken.has(await realpath(photo.name))) photos.push(photo);
+
+  const checkpoints = checkpointsIn(`${out}.checkpoints`);
+  console.error(`Training on ${photos.length} images. If you stop it, the same command goes on from there.`);
+  const model = await withExecutor(args, (executor) =>
+    trainDetector(photos, { label, seed, checkpoints, executor, onWarning, onProgress: status.show }),
+  ).finally(status.clear);
+  await writeModel(out, model);
+  await checkpoints.clear();
+  console.log(`Wrote ${out}, which finds "${model.label}", in ${describeSeconds(process.uptime())}.`);
+}
+
+export const trainCommand = (): Command =>
+  withExecutorOptions(
+    new Command("train")
+      .description("train a detector from labelled images")
+      .argument("<labels>", "COCO, Pascal VOC, YOLO or imglab labels, or a folder with pos/ and neg/")
+      .requiredOption("--out <file>", "where to write the model")
+      .option(
+        "--label <name>",
+        "the label to learn, if there are several; or a name for boxes that have none",
+      )
+      .option("--backgrounds <folder>", "more images, in which there is nothing to find", repeated)
+      .option("--seed <number>", "decides all that is random (default: 0)", wholeNumberIn(0, 2 ** 31 - 1)),
+  ).action(train);

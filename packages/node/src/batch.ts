@@ -1,0 +1,107 @@
+import { randomUUID } from "node:crypto";
+import {
+  createDetector,
+  type Detection,
+  type DetectOptions,
+  type Detector,
+  type Model,
+} from "@svmface/detector";
+import { type ExecutorOptions, inProcess, type Job, mapInOrder } from "@svmface/kernel";
+import { encodeImage } from "./draw.js";
+import { fileError, readAs, writeFileSafely } from "./files.js";
+import { decodeImage } from "./images.js";
+
+export interface BatchOptions extends DetectOptions, Omit<ExecutorOptions, "onProgress"> {
+  /** For each file, where to write a copy with the boxes drawn on it. */
+  readonly outputs?: readonly string[];
+}
+
+interface Found {
+  readonly width: number;
+  readonly height: number;
+  readonly detections: Detection[];
+}
+
+/** What was found in a file; or why it could not be read or its drawing written, in one sentence. */
+export type FileResult = { readonly file: string } & (Found | { readonly error: Error });
+
+/** A file travels as its bytes, so that workers need not share a disk. */
+interface Picture {
+  readonly file: string;
+  readonly bytes: Uint8Array | Error;
+  readonly output?: string;
+}
+
+interface DetectInput {
+  /** The same for all jobs of a batch, so that a worker sets up its detector once. */
+  readonly batch: string;
+  readonly models: readonly Model[];
+  readonly options: DetectOptions;
+  readonly pictures: readonly Picture[];
+}
+
+type DetectOutput = (Error | (Found & { readonly drawing?: Uint8Array }))[];
+
+/** Each job carries the models, which a few files share the cost of. */
+const FILES_PER_JOB = 8;
+
+let latest: { batch: string; detector: Detector } | undefined;
+
+/** The job under `detectFiles`. It is exported so that an executor's workers can import it. */
+export const detectJob: Job<DetectInput, DetectOutput> = {
+  module: "@svmface/node",
+  name: "detectJob",
+  async run({ batch, models, options, pictures }, { signal }) {
+    if (latest?.batch !== batch) latest = { batch, detector: createDetector(models) };
+    const { detector } = latest;
+    async function search({ file, bytes, output }: Picture): Promise<DetectOutput[number]> {
+      if (!(bytes instanceof Uint8Array)) return bytes;
+      const image = await decodeImage(file, bytes).catch((cause) => fileError("read", file, cause));
+      if (image instanceof Error) return image;
+      const found = { width: image.width, height: image.height, detections: detector.detect(image, options) };
+      if (!output) return found;
+      return encodeImage(output, image, found.detections).then((drawing) => ({ ...found, drawing }), asError);
+    }
+    const results: DetectOutput = [];
+    for (const picture of pictures) {
+      signal?.throwIfAborted();
+      results.push(await search(picture));
+    }
+    return results;
+  },
+};
+
+const asError = (error: Error) => error;
+
+async function conclude({ file, output }: Picture, result: DetectOutput[number]): Promise<FileResult> {
+  if (!("detections" in result)) return { file, error: result };
+  const { drawing, ...found } = result;
+  const error = output && drawing && (await writeFileSafely(output, drawing).catch(asError));
+  return error ? { file, error } : { file, ...found };
+}
+
+/**
+ * Runs one or more models on image files, and yields a result for each file in order. Only a few files are in memory at a
+ * time. One that cannot be read yields an `error`, and the rest go on.
+ * @throws RangeError if an option is out of range.
+ */
+export async function* detectFiles(
+  model: Model | readonly Model[],
+  files: readonly string[],
+  { executor = inProcess, signal, outputs, ...options }: BatchOptions = {},
+): AsyncGenerator<FileResult> {
+  const shared = { batch: randomUUID(), models: [model].flat(), options };
+  const size = Math.min(FILES_PER_JOB, Math.ceil(files.length / executor.concurrency / 4));
+  const starts = [...files.keys()].filter((index) => index % size === 0);
+  const jobs = mapInOrder(starts, executor.concurrency, async (start) => {
+    const pictures = await Promise.all(
+      files.slice(start, start + size).map(async (file, i): Promise<Picture> => {
+        const bytes = await readAs(file, (content) => content).catch(asError);
+        return { file, bytes, output: outputs?.[start + i] };
+      }),
+    );
+    const results = await executor.run(detectJob, { ...shared, pictures }, signal);
+    return Promise.all(pictures.map((picture, i) => conclude(picture, results[i])));
+  });
+  for await (const results of jobs) yield* results;
+}
