@@ -1,4 +1,3 @@
-import { stat, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { rowOf } from "@svmface/kernel";
 import { readAs, refuseToOverwrite, writeFileSafely } from "@svmface/node";
@@ -44,14 +43,6 @@ function readData(path: string, modelPath: string, { label }: SvmArguments, mode
   });
 }
 
-/** Replacing a pipe or a device, such as /dev/stdout, with a finished file would destroy it. */
-async function writeOutput(path: string, data: string | Uint8Array): Promise<void> {
-  const existing = await stat(path).catch(() => undefined);
-  await (existing?.isFIFO() || existing?.isCharacterDevice()
-    ? writeFile(path, data)
-    : writeFileSafely(path, data));
-}
-
 const print = (lines: readonly string[]) => console.log(lines.join("\n"));
 
 async function train(words: readonly string[]): Promise<void> {
@@ -87,7 +78,7 @@ async function train(words: readonly string[]): Promise<void> {
   }
   const trained = await trainSvm(data, options);
   const model = calibrated ? calibrate(trained, await validate(5)) : trained;
-  await writeOutput(
+  await writeFileSafely(
     modelPath,
     isOwnFormat(modelPath) ? encodeSvm(model) : formatLibsvmModel(model, { firstIndex }),
   );
@@ -124,7 +115,7 @@ async function runModel(words: readonly string[]): Promise<void> {
       row.join(" "),
     );
   }
-  await writeOutput(outputPath, `${lines.join("\n")}\n`);
+  await writeFileSafely(outputPath, `${lines.join("\n")}\n`);
   if (!args.quiet) print(describePredictions(model.type, predictions, labels));
 }
 

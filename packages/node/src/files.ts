@@ -1,7 +1,7 @@
-import { mkdir, readdir, readFile, stat } from "node:fs/promises";
+import { randomInt } from "node:crypto";
+import { mkdir, readdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 
 /** A failed file operation as one sentence, such as "Cannot read a.jpg: no such file or directory." */
 export function fileError(action: string, path: string, cause: unknown): Error {
@@ -41,12 +41,19 @@ export async function listFiles(folder: string): Promise<string[]> {
     .sort();
 }
 
-/** Writes a file whole or not at all, making its folder if need be. */
+/** Writes a file whole or not at all, making its folder if need be. A pipe or a device, such as /dev/stdout, is just written to. */
 export async function writeFileSafely(path: string, data: string | Uint8Array): Promise<void> {
+  // Not write-file-atomic: it listens for signals while it writes, and can lose a Ctrl-C that comes then.
+  const target = await realpath(path).catch(() => path);
+  const draft = `${target}.${randomInt(2 ** 32)}`;
   try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, Buffer.from(data));
+    const existing = await stat(target).catch(() => undefined);
+    if (existing && !existing.isFile() && !existing.isDirectory()) return await writeFile(target, data);
+    await mkdir(dirname(target), { recursive: true });
+    await writeFile(draft, data, { flag: "wx", flush: true, mode: existing?.mode });
+    await rename(draft, target);
   } catch (cause) {
+    await rm(draft, { force: true }).catch(() => {});
     throw fileError("write", path, cause);
   }
 }

@@ -91,7 +91,7 @@ export async function renderReport(input: ReportInput): Promise<string> {
 <h1>${title}</h1><dl>${figures}</dl>
 <div class="charts">${drawCurves(input)}</div><p>The dot marks the threshold.</p>
 ${await section("Misses", missesOf(input), "Red is the labelled box, and green what was detected.")}
-${await section("False positives", falsePositivesOf(input), "Red is the detection, and green what was labelled. A right one means that a label is missing.")}
+${await section("False positives", falsePositivesOf(input), "Red is the detection, and green what was labelled. Where it looks right, a label is missing or is drawn to another convention.")}
 </html>
 `.markup;
 }
