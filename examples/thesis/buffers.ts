@@ -78,12 +78,12 @@ const x = { label: "buffer", ticks: [0, 1000, 2000, 3000, 4000, 5000] };
 await savePlot("buffer-accuracy.svg", {
   title: "Accuracy on the training set",
   x,
-  y: { label: "accuracy, %", ticks: [90, 92, 94, 96, 98, 100] },
+  y: { label: "accuracy, %", ticks: [70, 75, 80, 85, 90, 95, 100] },
   curves: accuracies,
 });
 await savePlot("buffer-size.svg", {
   title: "Size of the classifier",
   x,
-  y: { label: "support vectors", ticks: [0, 1000, 2000, 3000, 4000] },
+  y: { label: "support vectors", ticks: [0, 1000, 2000, 3000, 4000, 5000, 6000] },
   curves: sizes,
 });

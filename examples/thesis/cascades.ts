@@ -79,13 +79,12 @@ function tune(cascade: Cascade, seed: number): Promise<Cascade> {
 }
 
 const rules: Record<string, ThresholdRule> = { margin: marginRule(svm, positives), recall: { recall: 0.95 } };
-const blind = [];
+const open = [];
 for (const seed of SEEDS) {
-  blind.push({
-    Romdhani: await buildRomdhaniCascade(svm, { size: SIZE, seed }),
-    Burges: await buildBurgesCascade(svm, { exits: SIZES, seed }),
-    "Joint tuning": await tune(await buildRomdhaniCascade(svm, { exits: SIZES, seed }), seed),
-  });
+  const romdhani = await buildRomdhaniCascade(svm, { size: SIZE, seed });
+  const untuned = { ...romdhani, stages: SIZES.map((size) => romdhani.stages[size - 1]) };
+  const burges = await buildBurgesCascade(svm, { exits: SIZES, seed });
+  open.push({ romdhani, burges, untuned, tuned: await tune(untuned, seed) });
 }
 
 for (const [ruleName, rule] of Object.entries(rules)) {
@@ -93,13 +92,14 @@ for (const [ruleName, rule] of Object.entries(rules)) {
   for (const [i, seed] of SEEDS.entries()) {
     const options = { size: SIZE, seed, positives, negatives, ...rule };
     runs.push({
-      Romdhani: setThresholds(blind[i].Romdhani, positives, rule),
-      Burges: setThresholds(blind[i].Burges, positives, rule),
+      Romdhani: setThresholds(open[i].romdhani, positives, rule),
+      "Burges, 14 stages": setThresholds(open[i].burges, positives, rule),
       "Pair Optimisation": await buildPairCascade(svm, options),
       "Optimal Set": await buildOptimalSetCascade(svm, options),
       "Subset, as published": await buildSubsetCascade(svm, { ...options, overlap: false }),
       "Subset, overlapping": await buildSubsetCascade(svm, options),
-      "Joint tuning": setThresholds(blind[i]["Joint tuning"], positives, rule),
+      "Romdhani, 14 stages": setThresholds(open[i].untuned, positives, rule),
+      "The same, tuned": setThresholds(open[i].tuned, positives, rule),
     });
   }
 
@@ -131,11 +131,15 @@ for (const [ruleName, rule] of Object.entries(rules)) {
   await savePlot(`rejection-${ruleName}.svg`, {
     title: `Unseen backgrounds that still pass, under the ${ruleName} rule`,
     x: { label: "kernel evaluations spent", ticks: [1, 2, 5, 10, 20, 50, 100, 200, 400], log: true },
-    y: { label: "passing, %", ticks: [0.5, 1, 2, 5, 10, 20, 50, 100], log: true },
+    y: { label: "passing, %", ticks: [0.2, 0.5, 1, 2, 5, 10, 20, 50, 100], log: true },
     curves,
   });
   if (ruleName === "recall") {
     const firstVectors = ({ banks }: Cascade) => toRows(wrapRows(banks[0].vectors, eyes.shape[1]).hi(16));
-    await savePatches("vectors.png", Object.values(runs[0]).map(firstVectors));
+    const shown = ["Romdhani", "Subset, overlapping", "The same, tuned"];
+    await savePatches(
+      "vectors.png",
+      shown.map((name) => firstVectors(runs[0][name])),
+    );
   }
 }

@@ -132,6 +132,9 @@ printHeader(
   "Recall at 0.1%",
 );
 await run("Incremental Validating", () => trainIncrementalValidating(augmented, { solver }));
+await run("The same, buffer 15,000", () =>
+  trainIncrementalValidating(augmented, { solver, bufferSize: 15_000 }),
+);
 await run("Reduction", () => trainReduction(augmented, { solver }));
 await run("Baseline", () => trainIncrementalValidating(original, { solver, margin: 1, bufferSize: 20_000 }));
 await savePlot("million-roc.svg", { title: "Classifiers from a million examples", ...ROC_AXES, curves });

@@ -36,13 +36,19 @@ export function spread(values: readonly number[], digits: number): string {
   return `${centre.toFixed(digits)} ± ${deviation.toFixed(digits)}`;
 }
 
+/** Processor time, which other programs on the machine distort less than they do the clock. */
+export function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
 export async function timed<Result>(
   work: () => Promise<Result>,
   digits = 1,
 ): Promise<[result: Result, seconds: string]> {
-  const start = performance.now();
+  const start = cpuSeconds();
   const result = await work();
-  return [result, ((performance.now() - start) / 1000).toFixed(digits)];
+  return [result, (cpuSeconds() - start).toFixed(digits)];
 }
 
 /** Saves square patches as a PNG, a row of the picture for each matrix. Floats are stretched to fill the grey scale. */
