@@ -1,10 +1,17 @@
-// The default 5×5 grid with 5 folds, beside the same 125 fits one by one.
+// The default 5×5 grid with 5 folds, beside the same 125 fits one by one, in CPU time.
 import { pickVectors } from "@svmface/kernel";
 import { crossValidate, gridSearch, predict, trainSvm } from "@svmface/smo";
 import { load } from "./datasets.js";
-import { brief, chosen, time } from "./timing.js";
+import { brief, chosen } from "./timing.js";
 
 const NAMES = ["cbcl", "real", "a1a", "svmguide1"];
+
+async function time(work) {
+  const start = process.cpuUsage();
+  const result = await work();
+  const { user, system } = process.cpuUsage(start);
+  return { result, seconds: (user + system) / 1e6 };
+}
 
 for (const name of chosen(NAMES)) {
   const data = await load(name);

@@ -1,4 +1,4 @@
-// Peak memory and time of `svmface detect --jobs 2`, on 200 and on 2,000 photos.
+// Peak memory and time of `svmface detect --jobs 2`, on 200, 2,000 and 6,000 photos.
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { main } from "@svmface/cli";
@@ -19,7 +19,7 @@ if (count) {
     `${count} photos: ${Math.round(process.resourceUsage().maxRSS / 1024)} MiB, ${process.uptime().toFixed(1)} s`,
   );
 } else {
-  for (const each of ["200", "2000"])
+  for (const each of ["200", "2000", "6000"])
     execFileSync(process.execPath, [fileURLToPath(import.meta.url), each], {
       stdio: ["ignore", "ignore", "inherit"],
     });

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import type { PixelImage, Size } from "@svmface/image";
+import { checkSize, IMAGE_LIMITS, type PixelImage, type Size } from "@svmface/image";
 
 /** A picture's size as it is stored, and its EXIF orientation from 1 to 8. */
 export interface Header extends Size {
@@ -9,22 +9,26 @@ export interface Header extends Size {
 
 export interface Decoder {
   inspect(bytes: Uint8Array): Promise<Header>;
+  /** Fails on a picture of too many pixels before it allocates them. */
   decode(bytes: Uint8Array): Promise<PixelImage>;
 }
 
 // Each library loads on first use, as either takes longer to load than a detection does.
 export const loadSharp = async () => (await import("sharp")).default;
 
-const openWithSharp = async (bytes: Uint8Array) =>
-  (await loadSharp())(bytes, { autoOrient: true, failOn: "truncated", limitInputPixels: false });
-
 export const SHARP: Decoder = {
   async inspect(bytes) {
-    const { width, height, orientation = 1 } = await (await openWithSharp(bytes)).metadata();
+    const sharp = await loadSharp();
+    const { width, height, orientation = 1 } = await sharp(bytes, { limitInputPixels: false }).metadata();
     return { width, height, orientation };
   },
   async decode(bytes) {
-    const file = await openWithSharp(bytes);
+    const sharp = await loadSharp();
+    const file = sharp(bytes, {
+      autoOrient: true,
+      failOn: "truncated",
+      limitInputPixels: IMAGE_LIMITS.pixels,
+    });
     const { data, info } = await file
       .flatten({ background: "white" })
       .raw()
@@ -53,6 +57,7 @@ const MAGICK: Decoder = {
     return { width, height, orientation: orientation || 1 };
   },
   async decode(bytes) {
+    checkSize(await MAGICK.inspect(bytes));
     const { AlphaAction, ColorSpace, ImageMagick, MagickColors, MagickFormat } = await loadMagick();
     return ImageMagick.read(bytes, (image) => {
       image.autoOrient();

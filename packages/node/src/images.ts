@@ -18,10 +18,17 @@ async function inspectImage(path: string, bytes: Uint8Array): Promise<Header> {
   return header;
 }
 
-/** Decodes the bytes of the file at `path`, once its header shows that it is within the limits. */
+/** Decodes the bytes of the file at `path`. */
 export async function decodeImage(path: string, bytes: Uint8Array): Promise<PixelImage> {
-  await inspectImage(path, bytes);
-  return decoderOf(path).decode(bytes).catch(notAnImage);
+  const image = await decoderOf(path)
+    .decode(bytes)
+    .catch(async (cause) => {
+      // If its size is the fault, this says so.
+      await inspectImage(path, bytes);
+      return notAnImage(cause);
+    });
+  checkSize(image);
+  return image;
 }
 
 export const readHeader = (path: string): Promise<Header> =>
