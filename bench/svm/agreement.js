@@ -10,7 +10,7 @@ const KERNELS = ["linear", "polynomial", "gaussian"];
 /** Both stop here, so that what remains is not just where each happened to stop. */
 const TOLERANCE = 1e-5;
 /** A linear ν-SVC divides by its margin. On svmguide2 that is tiny; on twenty it is 0 at ν = 0.4, where neither has an answer. */
-const THIN_MARGINS = { svmguide2: { nu: 0.35, tolerance: 1e-8 }, twenty: { nu: 0.7, tolerance: 1e-7 } };
+const THIN_MARGINS = { svmguide2: { nu: 0.35, tolerance: 1e-8 }, twenty: { nu: 0.7 } };
 
 const every = (gamma, kernels = KERNELS) =>
   TYPES.flatMap((type) => kernels.map((kernel) => ({ type, kernel, gamma })));

@@ -13,9 +13,11 @@ export const run = (program, ...args) =>
  */
 export function agreementWith(model, { vectors, labels }, log, output) {
   const objectives = [...log.matchAll(/obj = ([-\d.]+)/g)].map((match) => Number(match[1]));
-  const differences = model.fits.map(({ objective }, i) =>
-    Math.abs(objective / objectives[libsvmPlace(model.precedence, model.machines[i]).index] - 1),
-  );
+  const differences = model.fits.map(({ objective }, i) => {
+    const printed = objectives[libsvmPlace(model.precedence, model.machines[i]).index];
+    // LIBSVM prints six decimals.
+    return Math.max(0, Math.abs(objective - printed) - 5e-7) / Math.abs(printed);
+  });
   const expected = readFileSync(output, "utf8").trim().split("\n").map(Number);
   const slack = model.type.endsWith("svr") ? (Math.max(...labels) - Math.min(...labels)) / 100 : 0;
   const equal = predict(model, vectors).filter((value, i) => Math.abs(value - expected[i]) <= slack);

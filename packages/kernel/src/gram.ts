@@ -119,11 +119,15 @@ export async function* createGrams(
     const columns = (examples: Int32Array): GramRows => {
       const count = roundUp(examples.length, 4);
       const out = space.zeros(count * output);
+      // The columns usually start as 0, 1, 2, …, and these can be copied at once.
+      let run = 0;
+      while (examples[run] === run) run++;
       return (rows, visit) => {
         const values = viewFloats(space, output, out, examples.length);
         rows.forEach((row, position) => {
           const distances = distancesOf(row);
-          for (let i = 0; i < examples.length; i++) values[i] = distances[examples[i]];
+          values.set(distances.subarray(0, run));
+          for (let i = run; i < examples.length; i++) values[i] = distances[examples[i]];
           space.wasm.gaussian(output, out, out, count, gamma, false);
           visit(values, position);
         });

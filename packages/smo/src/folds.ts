@@ -13,9 +13,9 @@ import {
   type TaskOptions,
   wrapRows,
 } from "@svmface/kernel";
-import { type Fit, fit, type Sample } from "./formulations.js";
+import { createPath, type Sample } from "./formulations.js";
 import type { Report, SolverSettings } from "./solve.js";
-import { forEachMachine, pieceOf, sampleOf, type Training, toleranceFor, withHint } from "./training.js";
+import { forEachMachine, pieceOf, sampleOf, type Training, toleranceFor } from "./training.js";
 
 /** The held-out decision values under one gamma and one C. */
 export interface Outcome {
@@ -56,6 +56,21 @@ export function dealFolds({ classes, targets }: Training, count: number, seed: n
 const onlyAnswer = ({ targets }: Sample) =>
   targets.length === 0 ? 0 : targets.includes(-targets[0]) ? undefined : targets[0];
 
+/**
+ * From this share of the rows up, the others join the sample with no weight. The solver then reads the shared kernel rows
+ * in place, and its gradients give the held-out values.
+ */
+const INLINE_SHARE = 0.65;
+
+function spread({ examples, targets, importance }: Sample, rows: Int32Array): Sample {
+  const scatter = (values: Float64Array) => {
+    const all = new Float64Array(rows.length);
+    for (let i = 0; i < examples.length; i++) all[examples[i]] = values[i];
+    return all;
+  };
+  return { examples: rows, targets: scatter(targets), importance: scatter(importance) };
+}
+
 /** An outcome for each cost, with 0 for the rows of other folds. All fits share kernel rows, and each starts from the one before. */
 async function validate(
   { training, settings, folds, costs }: Share,
@@ -78,20 +93,27 @@ async function validate(
         rows.filter((row) => folds[row] !== fold),
       );
       const constant = sides.positive < 0 ? undefined : onlyAnswer(sample);
-      let last: Fit | undefined;
+      const inline =
+        training.formulation.type === "c-svc" && sample.examples.length >= INLINE_SHARE * rows.length;
+      const path = createPath(pool, training.formulation, inline ? spread(sample, rows) : sample);
       for (const [c, C] of costs.entries()) {
         const piece = pieceOf({ ...settings, ...task }, done++, machines * turns.length * costs.length);
-        if (constant === undefined) {
-          // Weights at the bound follow it up; a solution with few of them is already near its limit.
-          const growth = last && last.bounded > last.weights.length / 2 ? C / costs[c - 1] : 1;
-          last = await fit(pool, { ...training.formulation, C }, withHint(sample, last, growth), piece);
-          if (!last.converged) outcomes[c].failure = last;
+        const record = (value: (row: number, i: number) => number) => {
+          for (const [i, row] of heldOut.entries())
+            outcomes[c].decisions.data[row * machines + machine] = value(row, i);
+        };
+        if (constant !== undefined) {
+          record(() => constant);
+          continue;
         }
-        const { support, weights, bias } = last ?? { support: [], weights: [], bias: constant ?? 0 };
-        const terms = new Map(Array.from(support, (row, i) => [row, weights[i]]));
-        const sums = await pool.sum(terms, heldOut, () => pace(piece, "Solving", 1));
-        for (let i = 0; i < heldOut.length; i++)
-          outcomes[c].decisions.data[heldOut[i] * machines + machine] = sums[i] + bias;
+        const { fit, sums } = await path(C, piece);
+        if (!fit.converged) outcomes[c].failure = fit;
+        if (inline && sums) record((row) => sums[row] + fit.bias);
+        else {
+          const terms = new Map(Array.from(fit.support, (row, i) => [row, fit.weights[i]]));
+          const values = await pool.sum(terms, heldOut, () => pace(piece, "Solving", 1));
+          record((_, i) => values[i] + fit.bias);
+        }
       }
     }
   });

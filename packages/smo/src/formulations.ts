@@ -1,7 +1,14 @@
 // Each kind of SVM as a problem for the one solver, and that problem's optimum as a decision function.
 import { demand, type Readout, range, type TaskOptions } from "@svmface/kernel";
 import type { KernelRows } from "./rows.js";
-import { DEFAULT_TOLERANCE, type Problem, type Report, type SolverSettings, solve } from "./solve.js";
+import {
+  DEFAULT_TOLERANCE,
+  type Optimum,
+  type Problem,
+  type Report,
+  type SolverSettings,
+  solve,
+} from "./solve.js";
 
 export type SvmType = "c-svc" | "nu-svc" | "one-class" | "epsilon-svr" | "nu-svr";
 
@@ -17,7 +24,7 @@ export interface Sample {
   readonly examples: Int32Array;
   /** +1 or −1 for a classifier, and the value for a regression. */
   readonly targets: Float64Array;
-  /** How much each example counts; above 0. */
+  /** How much each example counts. In a C-SVC it may be 0, and otherwise it is above. */
   readonly importance: Float64Array;
   /** The weights of an earlier decision function. */
   readonly hint?: Float64Array;
@@ -27,6 +34,14 @@ export interface Sample {
 export interface Fit extends Readout, Report {
   /** How many support vectors have the largest weight that they may. */
   readonly bounded: number;
+}
+
+/** The sample, starting from an earlier fit's weights times `factor`. */
+export function withHint(sample: Sample, earlier: Fit | undefined, factor = 1): Sample {
+  if (!earlier) return sample;
+  const weights = new Float64Array((sample.examples.at(-1) ?? 0) + 1);
+  for (let i = 0; i < earlier.support.length; i++) weights[earlier.support[i]] = earlier.weights[i] * factor;
+  return { ...sample, hint: new Float64Array(sample.examples).map((row) => weights[row]) };
 }
 
 const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
@@ -133,18 +148,10 @@ export function kernelTolerance(
   return (settings.tolerance ?? DEFAULT_TOLERANCE) / (30 * bound * importance);
 }
 
-/** Trains one decision function. */
-export async function fit(
-  pool: KernelRows,
-  formulation: Formulation,
-  sample: Sample,
-  options: SolverSettings & TaskOptions,
-): Promise<Fit> {
-  const problem = pose(formulation, sample);
-  const optimum = await solve(pool, problem, options);
+function toFit({ type }: Formulation, sample: Sample, problem: Problem, optimum: Optimum): Fit {
   const [first, second = first] = optimum.levels;
   // A ν-SVC finds its own margin; dividing by it puts the margin at ±1, as in a C-SVC.
-  const margin = formulation.type === "nu-svc" && second > first ? (second - first) / 2 : 1;
+  const margin = type === "nu-svc" && second > first ? (second - first) / 2 : 1;
   const { length } = sample.examples;
   const net = new Float64Array(length);
   optimum.weights.forEach((weight, i) => {
@@ -158,5 +165,44 @@ export async function fit(
     objective: optimum.report.objective / margin ** 2,
     bounded: optimum.weights.filter((w, i) => w !== 0 && (w === problem.lower[i] || w === problem.upper[i]))
       .length,
+  };
+}
+
+/** Trains one decision function. */
+export async function fit(
+  pool: KernelRows,
+  formulation: Formulation,
+  sample: Sample,
+  options: SolverSettings & TaskOptions,
+): Promise<Fit> {
+  const problem = pose(formulation, sample);
+  return toFit(formulation, sample, problem, await solve(pool, problem, options));
+}
+
+/** Trains a decision function for each call, with a rising C, starting from the one before. */
+export type Path = (
+  C: number,
+  options: SolverSettings & TaskOptions,
+) => Promise<{
+  readonly fit: Fit;
+  /** Of a C-SVC: its value on each example of the sample, less its bias. */
+  readonly sums?: Float64Array;
+}>;
+
+export function createPath(pool: KernelRows, { type, nu, epsilon }: Formulation, sample: Sample): Path {
+  let last: { C: number; fit: Fit; sums?: Float64Array } | undefined;
+  return async (C, options) => {
+    const formulation = { type, C, nu, epsilon };
+    // Weights at the bound follow it up; a solution with few of them is already near its limit.
+    const growth = last && last.fit.bounded > last.fit.weights.length / 2 ? C / last.C : 1;
+    const problem = pose(formulation, withHint(sample, last?.fit, growth));
+    // Only a C-SVC starts from its hint just as it is given.
+    const optimum = await solve(pool, { ...problem, sums: last?.sums?.map((sum) => sum * growth) }, options);
+    last = {
+      C,
+      fit: toFit(formulation, sample, problem, optimum),
+      sums: type === "c-svc" ? optimum.sums : undefined,
+    };
+    return last;
   };
 }

@@ -18,6 +18,8 @@ export interface Problem {
   /** Where to start: within the bounds, and with the sums that are to be kept. */
   readonly weights: Float64Array;
   readonly groups: readonly (readonly number[])[];
+  /** Kw at the start, if it is known. */
+  readonly sums?: Float64Array;
 }
 
 /** How the solver works, whatever the formulation. */
@@ -47,6 +49,8 @@ export interface Optimum {
   readonly weights: Float64Array;
   /** For each group, the gradient of the weights that lie between their bounds. */
   readonly levels: number[];
+  /** Kw. */
+  readonly sums: Float64Array;
   readonly report: Report;
 }
 
@@ -155,11 +159,13 @@ export async function solve(
 
   await pause();
   const { examples, targets, weights } = problem;
-  const sums = await pool.sum(
-    changesOf(examples, (i) => weights[i]),
-    examples,
-    pause,
-  );
+  const sums =
+    problem.sums ??
+    (await pool.sum(
+      changesOf(examples, (i) => weights[i]),
+      examples,
+      pause,
+    ));
   const variables = {
     ...problem,
     weights: weights.slice(),
@@ -177,6 +183,7 @@ export async function solve(
     const converged = gap <= tolerance && Number.isFinite(objective);
     return {
       weights: variables.weights,
+      sums: targets.map((target, i) => target - variables.gradients[i]),
       levels: levelsOf(whole),
       report: { objective, iterations, gap, converged },
     };

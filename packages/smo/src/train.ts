@@ -1,6 +1,6 @@
 import { collapse, createGram, isSparse, pickVectors, range, toSparse, toVectors } from "@svmface/kernel";
 import { demandConvergence } from "./checks.js";
-import { type Fit, fit } from "./formulations.js";
+import { type Fit, fit, withHint } from "./formulations.js";
 import type { Label, SvmModel } from "./model.js";
 import type { Dataset, SvmOptions } from "./options.js";
 import {
@@ -10,7 +10,6 @@ import {
   sampleOf,
   type Training,
   toleranceFor,
-  withHint,
 } from "./training.js";
 
 /** Keeps only the rows that the machines use; or, under the linear kernel, one weight vector for each. */

@@ -10,7 +10,7 @@ import {
   type Vectors,
 } from "@svmface/kernel";
 import { checkEach, toFormulation, toTrainingVectors } from "./checks.js";
-import { type Fit, type Formulation, kernelTolerance, type Sample } from "./formulations.js";
+import { type Formulation, kernelTolerance, type Sample } from "./formulations.js";
 import { isClassifier, type Label, NO_SIDES, pairsOf, type Sides, sortLabels } from "./model.js";
 import { checkOptions, type Dataset, type SvmOptions, toKernel } from "./options.js";
 import { KernelRows } from "./rows.js";
@@ -166,14 +166,6 @@ export function sampleOf(
     targets: each((row) => (positive < 0 ? targets[row] : targets[row] === positive ? 1 : -1)),
     importance: each((row) => importance[row]),
   };
-}
-
-/** The sample, starting from an earlier fit's weights times `factor`. */
-export function withHint(sample: Sample, earlier: Fit | undefined, factor = 1): Sample {
-  if (!earlier) return sample;
-  const weights = new Float64Array((sample.examples.at(-1) ?? 0) + 1);
-  for (let i = 0; i < earlier.support.length; i++) weights[earlier.support[i]] = earlier.weights[i] * factor;
-  return { ...sample, hint: new Float64Array(sample.examples).map((row) => weights[row]) };
 }
 
 /**
