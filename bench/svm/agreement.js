@@ -9,8 +9,11 @@ const TYPES = ["c-svc", "nu-svc", "one-class", "epsilon-svr", "nu-svr"];
 const KERNELS = ["linear", "polynomial", "gaussian"];
 /** Both stop here, so that what remains is not just where each happened to stop. */
 const TOLERANCE = 1e-5;
-/** A linear ν-SVC divides by its margin. On svmguide2 that is tiny; on twenty it is 0 at ν = 0.4, where neither has an answer. */
-const THIN_MARGINS = { svmguide2: { nu: 0.35, tolerance: 1e-8 }, twenty: { nu: 0.7 } };
+/**
+ * A linear ν-SVC divides by its margin. On svmguide2 that is tiny. On twenty it vanishes at ν = 0.4; and where ν makes a whole
+ * number of examples, as 0.7 does, a class may have no free support vector, so that the margin is not unique.
+ */
+const THIN_MARGINS = { svmguide2: { nu: 0.35, tolerance: 1e-8 }, twenty: { nu: 0.713 } };
 
 const every = (gamma, kernels = KERNELS) =>
   TYPES.flatMap((type) => kernels.map((kernel) => ({ type, kernel, gamma })));

@@ -44,6 +44,7 @@ type DetectOutput = (Error | (Found & { readonly drawing?: Uint8Array }))[];
 
 /** Each job carries the models, which a few files share the cost of. */
 const FILES_PER_JOB = 8;
+const BYTES_PER_JOB = 2 ** 20;
 
 let latest: { batch: string; detector: Detector } | undefined;
 
@@ -73,6 +74,22 @@ export const detectJob: Job<DetectInput, DetectOutput> = {
 
 const asError = (error: Error) => error;
 
+async function* readInGroups(
+  files: readonly string[],
+  outputs: BatchOptions["outputs"],
+  size: number,
+): AsyncGenerator<Picture[]> {
+  let [group, held]: [Picture[], number] = [[], 0];
+  for (const [index, file] of files.entries()) {
+    const bytes = await readAs(file, (content) => content).catch(asError);
+    group.push({ file, bytes, output: outputs?.[index] });
+    held += bytes instanceof Error ? 0 : bytes.length;
+    if (group.length < size && held < BYTES_PER_JOB && index < files.length - 1) continue;
+    yield group;
+    [group, held] = [[], 0];
+  }
+}
+
 async function conclude({ file, output }: Picture, result: DetectOutput[number]): Promise<FileResult> {
   if (!("detections" in result)) return { file, error: result };
   const { drawing, ...found } = result;
@@ -91,15 +108,8 @@ export async function* detectFiles(
   { executor = inProcess, signal, outputs, ...options }: BatchOptions = {},
 ): AsyncGenerator<FileResult> {
   const shared = { batch: randomUUID(), models: [model].flat(), options };
-  const size = Math.min(FILES_PER_JOB, Math.ceil(files.length / executor.concurrency / 4));
-  const starts = [...files.keys()].filter((index) => index % size === 0);
-  const jobs = mapInOrder(starts, executor.concurrency, async (start) => {
-    const pictures = await Promise.all(
-      files.slice(start, start + size).map(async (file, i): Promise<Picture> => {
-        const bytes = await readAs(file, (content) => content).catch(asError);
-        return { file, bytes, output: outputs?.[start + i] };
-      }),
-    );
+  const size = Math.min(FILES_PER_JOB, Math.ceil(files.length / executor.concurrency / 2));
+  const jobs = mapInOrder(readInGroups(files, outputs, size), executor.concurrency, async (pictures) => {
     const results = await executor.run(detectJob, { ...shared, pictures }, signal);
     return Promise.all(pictures.map((picture, i) => conclude(picture, results[i])));
   });

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { deserialize, serialize } from "node:v8";
 import { type Executor, inProcess } from "@svmface/kernel";
-import { type ClosableExecutor, importJob, type Order, OWN_MODULES } from "./jobs.js";
+import { type ClosableExecutor, importJob, JOBS_PER_WORKER, type Order, OWN_MODULES } from "./jobs.js";
 import { keysOf, LIFETIME, openRedis, QUEUE_NAME, serverOf } from "./redis.js";
 
 export interface QueueOptions {
@@ -77,7 +77,7 @@ export async function connectQueue(
 
   return {
     workers,
-    concurrency: 2 * workers,
+    concurrency: JOBS_PER_WORKER * workers,
     async run<Output>({ module, name }: Omit<Order, "input">, input: unknown, signal?: AbortSignal) {
       signal?.throwIfAborted();
       const id = randomUUID();
@@ -133,7 +133,8 @@ export async function serveQueue(
     },
     {
       connection: redis,
-      concurrency: executor.concurrency,
+      // One more than it can run, so that the next is at hand; any more would be kept from idle workers.
+      concurrency: executor.workers > 1 ? executor.workers + 1 : 1,
       lockDuration: 1000 * timeout,
       stalledInterval: 250 * timeout,
       maxStalledCount: MAX_STALLS,

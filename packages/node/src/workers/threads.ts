@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { demand, inProcess, type Job } from "@svmface/kernel";
 import type { Tinypool } from "tinypool";
 import { threadUrl } from "../thread-url.js";
-import type { ClosableExecutor } from "./jobs.js";
+import { type ClosableExecutor, JOBS_PER_WORKER } from "./jobs.js";
 
 export interface ThreadOptions {
   /** How many jobs run at the same time. With 1, no thread is started. Default: one for each processor. */
@@ -13,11 +13,19 @@ export interface ThreadOptions {
 }
 
 const MAX_WORKERS = 1024;
+/** Left alone, each thread's heap of young objects keeps growing for thousands of jobs, to no gain. */
+const LIMITS = { maxYoungGenerationSizeMb: 6 };
 
 async function startPool(workers: number, { module, name }: Job<never, unknown>): Promise<Tinypool> {
   const { Tinypool } = await import("tinypool");
   const filename = threadUrl();
-  const pool = new Tinypool({ filename, name: "run", minThreads: workers, maxThreads: workers });
+  const pool = new Tinypool({
+    filename,
+    name: "run",
+    minThreads: workers,
+    maxThreads: workers,
+    resourceLimits: LIMITS,
+  });
   // A job that cannot be imported says so when it is run.
   const ready = Array.from({ length: workers }, () =>
     pool.run({ module, name }, { name: "prepare" }).catch(() => {}),
@@ -70,7 +78,7 @@ export function createThreads({
 
   return {
     workers,
-    concurrency: 2 * workers,
+    concurrency: JOBS_PER_WORKER * workers,
     async run(job, input, signal) {
       if (patience === 0) {
         start(job);
