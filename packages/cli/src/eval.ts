@@ -4,7 +4,6 @@ import type { LabelledBox, LabelledPhoto, Outcome } from "@svmface/train";
 import { Command } from "commander";
 import { detectOptionsOf, modelsOf, type SearchArguments, withSearchOptions } from "./arguments.js";
 import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
-import { warn } from "./failure.js";
 import { createStatus } from "./status.js";
 
 interface EvalArguments extends SearchArguments, ExecutorArguments {
@@ -35,7 +34,7 @@ function detectAll(
       // Figures for the rest would pass for figures for the whole.
       if ("error" in result) throw result.error;
       outcomes.push({ boxes: boxes[outcomes.length], detections: result.detections });
-      if (process.uptime() > 2) status.show({ step: "Detecting", fraction: outcomes.length / files.length });
+      status.show({ step: "Detecting", fraction: outcomes.length / files.length });
     }
     return outcomes;
   }).finally(status.clear);
@@ -50,7 +49,12 @@ async function evaluate(labels: string, args: EvalArguments): Promise<void> {
     throw new Error(`Cannot write ${report}: end a report's name in .html.`);
   const [model, ...others] = await modelsOf(args);
   if (others.length > 0) throw new Error("eval takes one model.");
-  const photos = await readLabels(labels, { split: "val", onWarning: warn });
+  const status = createStatus();
+  const photos = await readLabels(labels, {
+    split: "val",
+    onWarning: status.warn,
+    onProgress: status.show,
+  }).finally(status.clear);
   const hasOwnLabel = photos.some(({ boxes }) => boxes.some(({ label }) => label === model.label));
   const label = chooseLabel(photos, args.label ?? (hasOwnLabel ? model.label : undefined));
   const outcomes = await detectAll(

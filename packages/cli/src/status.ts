@@ -1,7 +1,10 @@
 import type { TrainingProgress } from "@svmface/train";
+import { warn } from "./failure.js";
 
 /** Milliseconds between updates: a terminal's line is redrawn, but a log keeps every one. */
 const PERIODS = { terminal: 100, log: 2000 };
+/** What ends within so many milliseconds needs no progress. */
+const QUIET_START = 500;
 
 export function describeSeconds(seconds: number): string {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;
@@ -11,12 +14,16 @@ export function describeSeconds(seconds: number): string {
 /** Shows progress on stderr. Call `clear` before printing anything else. */
 export function createStatus() {
   const { stderr } = process;
-  let next = 0;
+  let next = performance.now() + QUIET_START;
   const clear = () => {
     if (stderr.isTTY) stderr.write("\r\x1b[K");
   };
   return {
     clear,
+    warn(message: string): void {
+      clear();
+      warn(message);
+    },
     show({ step, fraction, secondsLeft }: TrainingProgress): void {
       if (performance.now() < next) return;
       next = performance.now() + (stderr.isTTY ? PERIODS.terminal : PERIODS.log);

@@ -3,7 +3,6 @@ import { checkModelPath, checkpointsIn, readBackgrounds, readLabels, writeModel 
 import { Command } from "commander";
 import { repeated, wholeNumberIn } from "./arguments.js";
 import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
-import { warn } from "./failure.js";
 import { createStatus, describeSeconds } from "./status.js";
 
 interface TrainArguments extends ExecutorArguments {
@@ -18,12 +17,10 @@ async function train(labels: string, args: TrainArguments): Promise<void> {
   const { out, label, seed, backgrounds = [] } = args;
   const { trainDetector } = await import("@svmface/train");
   const status = createStatus();
-  const onWarning = (message: string) => {
-    status.clear();
-    warn(message);
-  };
   await checkModelPath(out);
-  const labelled = await readLabels(labels, { onWarning });
+  const labelled = await readLabels(labels, { onWarning: status.warn, onProgress: status.show }).finally(
+    status.clear,
+  );
   // The folder of backgrounds may hold labelled photos too, whose objects must not become background.
   const taken = new Set(await Promise.all(labelled.map(({ name }) => realpath(name))));
   const photos = [...labelled];
@@ -34,7 +31,14 @@ async function train(labels: string, args: TrainArguments): Promise<void> {
   const checkpoints = checkpointsIn(`${out}.checkpoints`);
   console.error(`Training on ${photos.length} images. If you stop it, the same command goes on from there.`);
   const model = await withExecutor(args, (executor) =>
-    trainDetector(photos, { label, seed, checkpoints, executor, onWarning, onProgress: status.show }),
+    trainDetector(photos, {
+      label,
+      seed,
+      checkpoints,
+      executor,
+      onWarning: status.warn,
+      onProgress: status.show,
+    }),
   ).finally(status.clear);
   await writeModel(out, model);
   await checkpoints.clear();

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { mapInOrder } from "@svmface/kernel";
+import { mapInOrder, type TaskOptions } from "@svmface/kernel";
 import type { LabelledBox, LabelledPhoto } from "@svmface/train";
 import { isFolder, listFiles } from "../files.js";
 import { extensionOf, listImages, readHeader, readImage } from "../images.js";
@@ -11,14 +11,14 @@ import { placeBoxes } from "./place.js";
 import { readXml } from "./xml.js";
 import { isYaml, readYolo, readYoloSplit } from "./yolo.js";
 
-export interface LabelOptions {
+export interface LabelOptions extends Pick<TaskOptions, "onProgress"> {
   /** Which of the lists in a YOLO data.yaml to read. Default "train". */
   readonly split?: string;
   /** Told, in a sentence, of each picture whose labels are scaled or set aside. */
   readonly onWarning?: (message: string) => void;
 }
 
-type Settings = Required<LabelOptions>;
+type Settings = Required<Omit<LabelOptions, "onProgress">>;
 
 /** Where a data set's root keeps its label files. */
 const SUBFOLDERS = ["Annotations", "annotations", "labels", "obj_train_data"];
@@ -92,7 +92,7 @@ const photoOf = (name: string, boxes: readonly LabelledBox[]): LabelledPhoto => 
  */
 export async function readLabels(
   path: string,
-  { split = "train", onWarning = () => {} }: LabelOptions = {},
+  { split = "train", onWarning = () => {}, onProgress }: LabelOptions = {},
 ): Promise<LabelledPhoto[]> {
   const entries = await ((await isFolder(path)) ? readFolder : readFile)(path, { split, onWarning });
   if (entries.length === 0)
@@ -107,6 +107,7 @@ export async function readLabels(
   // A picture that is listed twice must not serve as background under the boxes of its other listing.
   const photos = new Map<string, readonly LabelledBox[]>();
   for await (const { entry, name, header } of inspected) {
+    onProgress?.({ step: "Checking the pictures", fraction: photos.size / entries.length });
     const boxes = placeBoxes(entry, header, (fault) => onWarning(`${name} ${fault}.`));
     if (boxes) photos.set(name, [...(photos.get(name) ?? []), ...boxes]);
   }
