@@ -114,7 +114,7 @@ function barProblem(seed) {
 test("annealing never returns more energy than it started with, and mostly less", () => {
   let gains = 0;
   fc.assert(
-    fc.property(fc.nat(), fc.double({ min: 0, max: 0.05, noNaN: true }), fc.nat(8), (seed, price, steps) => {
+    fc.property(fc.nat(), fc.double({ min: 0, max: 1, noNaN: true }), fc.nat(8), (seed, price, steps) => {
       const target = createTarget(barProblem(seed).svm, seed);
       const [first, second] = addVector(target, addVector(target, []));
       const energyAfter = (steps) => annealVector(target, [first], second, shape, { price, steps }).energy;
@@ -132,7 +132,7 @@ test("a higher price buys fewer rectangles", async () => {
     patternsOf(await buildRomdhaniCascade(barProblem(1).svm, { size: 4, shape, blocks: { price } }))
       .map(operationsOf)
       .reduce((a, b) => a + b);
-  expect(await costAt(0.02)).toBeLessThan((await costAt(0)) / 2);
+  expect(await costAt(1)).toBeLessThan((await costAt(0)) / 2);
 });
 
 test("Subset Optimisation over block vectors separates, and scans as it evaluates after saving", async () => {

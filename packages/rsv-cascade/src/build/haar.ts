@@ -3,6 +3,7 @@
 import { closing, opening, operationsOf, type Pattern, quantise } from "@svmface/integral-image";
 import { demand, type Random } from "@svmface/kernel";
 import type { Shape } from "../cascade.js";
+import { leastBy } from "./algebra.js";
 import { anneal } from "./anneal.js";
 import { type Basis, type Candidate, capturedBy, extend } from "./basis.js";
 import { LANES } from "./field.js";
@@ -11,8 +12,8 @@ import type { Target } from "./target.js";
 
 export interface BlockOptions {
   /**
-   * The price of one operation, as a share of what the dense vector would take off the squared distance from the SVM.
-   * Higher prices give fewer rectangles. Default: 0.001.
+   * The weight of one operation in the energy. At 1, a vector must gain as much for each operation as the best of the
+   * first few tried; at 0, only its accuracy counts. Default: 0.7.
    */
   readonly price?: number;
   /** The steps of annealing for each vector. Default: 12. */
@@ -27,13 +28,16 @@ interface Recipe {
   readonly height: number;
 }
 
-export interface BlockCandidate extends Candidate {
+interface BlockCandidate extends Candidate {
   readonly recipe: Recipe;
-  /** Up to a constant. */
-  readonly energy: number;
+  readonly operations: number;
+  /** What it takes off the squared distance from the SVM. */
+  readonly gain: number;
 }
 
-const FIRST_RECIPE: Recipe = { levels: 4, smooth: opening, width: 3, height: 3 };
+const FIRST_RECIPES: readonly Recipe[] = [opening, closing].flatMap((smooth) =>
+  [2, 4].flatMap((levels) => [2, 3].map((side) => ({ levels, smooth, width: side, height: side }))),
+);
 const MAX_LEVELS = 16;
 
 function vary({ levels, smooth, width, height }: Recipe, random: Random): Recipe {
@@ -57,20 +61,18 @@ function cook(dense: Pattern, recipe: Recipe): Pattern {
   return { ...blocks, data: blocks.data.map((level) => means.get(level) as number) };
 }
 
-/** The block vector that best takes the place of `dense` beside the `others`. */
+/** The block vector that best takes the place of `dense` beside the `others`, and its energy up to a constant. */
 export function annealVector(
   target: Target,
   others: Basis,
   dense: Candidate,
   shape: Shape,
-  { price = 0.001, steps = 12 }: BlockOptions,
-): BlockCandidate {
+  { price = 0.7, steps = 12 }: BlockOptions,
+): BlockCandidate & { readonly energy: number } {
   const { random } = target;
   const data = new Float32Array(target.fromPoints([dense.point]).data);
-  const gainOf = (candidate: Candidate) => capturedBy(extend(others, [candidate]).slice(-1));
-  const denseGain = gainOf(dense);
 
-  function assess(recipes: Recipe[]): BlockCandidate[] {
+  function assess(recipes: readonly Recipe[]): BlockCandidate[] {
     const patterns = recipes.map((recipe) =>
       cook({ data, width: shape.columns, height: shape.rows }, recipe),
     );
@@ -80,18 +82,18 @@ export function annealVector(
     );
     return target.field(points).map(({ value }, i) => {
       const candidate = { point: points[i], projection: value };
-      const energy = price * denseGain * operationsOf(patterns[i]) - gainOf(candidate);
-      return { ...candidate, recipe: recipes[i], energy };
+      const gain = capturedBy(extend(others, [candidate]).slice(-1));
+      return { ...candidate, recipe: recipes[i], operations: operationsOf(patterns[i]), gain };
     });
   }
 
+  // Gains shrink by orders of magnitude along a cascade. Under one weight for all, the later vectors would be flat.
+  const first = leastBy(assess(FIRST_RECIPES), ({ gain, operations }) => -gain / operations);
+  const weight = (price * first.gain) / first.operations;
+  const withEnergy = (each: BlockCandidate) => ({ ...each, energy: weight * each.operations - each.gain });
   const neighbours = ({ recipe }: BlockCandidate) =>
-    assess(Array.from({ length: LANES }, () => vary(recipe, random)));
-  return anneal(
-    { start: assess([FIRST_RECIPE])[0], neighbours },
-    { steps, temperature: denseGain / 10 },
-    random,
-  );
+    assess(Array.from({ length: LANES }, () => vary(recipe, random))).map(withEnergy);
+  return anneal({ start: withEnergy(first), neighbours }, { steps, temperature: first.gain / 5 }, random);
 }
 
 /** Gives a basis whose members from the index `from` on are of the form that the cascade is to have. */
@@ -106,7 +108,7 @@ export function constraintFor(target: Target, shape: Shape, blocks?: boolean | B
   const options = blocks === true ? {} : blocks;
   const { price = 0, steps = 0 } = options;
   demand(shape.channels === 1, "shape.channels", shape.channels, "1 for block vectors");
-  demand(price >= 0 && price < Infinity, "blocks.price", price, "a finite number of at least 0");
+  demand(price >= 0 && price <= 1, "blocks.price", price, "from 0 to 1");
   checkCount("blocks.steps", steps, 0);
   return (basis, from) => {
     let done: Basis = basis.slice(0, from);
