@@ -15,6 +15,7 @@ export {
   reduce,
   refineReducedSet,
 } from "./build/reduced-set.js";
+export { refitStages } from "./build/refit.js";
 export type { Calibration } from "./build/sieve.js";
 export {
   buildOptimalSetCascade,

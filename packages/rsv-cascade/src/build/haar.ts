@@ -35,6 +35,8 @@ interface BlockCandidate extends Candidate {
   readonly gain: number;
 }
 
+type Annealed = BlockCandidate & { readonly energy: number };
+
 const FIRST_RECIPES: readonly Recipe[] = [opening, closing].flatMap((smooth) =>
   [2, 4].flatMap((levels) => [2, 3].map((side) => ({ levels, smooth, width: side, height: side }))),
 );
@@ -68,7 +70,7 @@ export function annealVector(
   dense: Candidate,
   shape: Shape,
   { price = 0.7, steps = 12 }: BlockOptions,
-): BlockCandidate & { readonly energy: number } {
+): Annealed {
   const { random } = target;
   const data = new Float32Array(target.fromPoints([dense.point]).data);
 
@@ -91,7 +93,7 @@ export function annealVector(
   const first = leastBy(assess(FIRST_RECIPES), ({ gain, operations }) => -gain / operations);
   const weight = (price * first.gain) / first.operations;
   const withEnergy = (each: BlockCandidate) => ({ ...each, energy: weight * each.operations - each.gain });
-  const neighbours = ({ recipe }: BlockCandidate) =>
+  const neighbours = ({ recipe }: Annealed) =>
     assess(Array.from({ length: LANES }, () => vary(recipe, random))).map(withEnergy);
   return anneal({ start: withEnergy(first), neighbours }, { steps, temperature: first.gain / 5 }, random);
 }
