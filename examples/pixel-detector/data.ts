@@ -1,0 +1,119 @@
+// The examples of §7.2.1 and §7.2.2: 19×19 patches of raw grey values.
+import { imageSamples, llnSamples, type Variation, viewOf } from "@svmface/augment-lln";
+import { type Box, type GreyImage, toGrey, warpAll } from "@svmface/image";
+import { createRandom, pickRows, type Rows, stackRows, toRows, wrapRows } from "@svmface/kernel";
+import { listImages, readImage, readLabels } from "@svmface/node";
+import { cached } from "../thesis/cache.js";
+import { squareAt } from "../thesis/eyes.js";
+import { dataPath } from "../thesis/report.js";
+
+const SIDE = 19;
+export const PATCH = { width: SIDE, height: SIDE };
+export const SHAPE = { columns: SIDE, rows: SIDE, channels: 1 };
+/** A face's size in the pixels of its patch, which then reaches from the brows to the lower lip, as CBCL's do. */
+export const FACE_SIZE = 26;
+/** From the eyes down to the patch's centre, as a share of its side. */
+const EYE_RISE = 5 / SIDE;
+/** A face is frontal if its nose is within this many eye distances of the middle. */
+const MAX_NOSE_OFFSET = 0.15;
+/** With CBCL's 2,429, as many faces as the thesis had. */
+const TRAINING_FACES = 8887;
+
+const SHIFTS: Variation[] = [
+  {},
+  { shiftX: -1 / SIDE },
+  { shiftX: 1 / SIDE },
+  { shiftY: -1 / SIDE },
+  { shiftY: 1 / SIDE },
+];
+
+export interface Photo {
+  readonly name: string;
+  readonly image: GreyImage;
+  readonly boxes: readonly (Box & { readonly ignore?: boolean })[];
+}
+
+/** One of CBCL's four sets. */
+export async function readCbcl(name: `${"train" | "test"}-${"faces" | "non-faces"}`): Promise<Rows> {
+  return wrapRows(toGrey(await readImage(dataPath(`cbcl/${name}.png`))).data, SIDE * SIDE);
+}
+
+/** The frontal faces, turned upright by their eyes, each with a pixel to spare on every side; in a random order. */
+async function readFrontalFaces(): Promise<GreyImage[]> {
+  const faces: GreyImage[] = [];
+  for (const sheet of await readLabels(dataPath("faces/annotations.json"))) {
+    const views = sheet.boxes.flatMap(({ width, height, landmarks }) => {
+      const { left_eye: left, right_eye: right, nose } = landmarks ?? {};
+      if (!left || !right || !nose) return [];
+      const [dx, dy] = [right.x - left.x, right.y - left.y];
+      const [x, y] = [left.x + dx / 2, left.y + dy / 2];
+      if (Math.abs((nose.x - x) * dx + (nose.y - y) * dy) > MAX_NOSE_OFFSET * (dx * dx + dy * dy)) return [];
+      const side = (Math.sqrt(width * height) * SIDE) / FACE_SIZE;
+      const roll = Math.atan2(dy, dx);
+      const box = squareAt(x - Math.sin(roll) * EYE_RISE * side, y + Math.cos(roll) * EYE_RISE * side, side);
+      const variation = { rotation: (roll * 180) / Math.PI, scale: (SIDE + 2) / SIDE };
+      return [viewOf(box, { width: SIDE + 2, height: SIDE + 2 }, variation)];
+    });
+    if (views.length > 0) faces.push(...warpAll(await readImage(sheet.name), views));
+  }
+  return Array.from(createRandom(1).permutation(faces.length), (i) => faces[i]);
+}
+
+function crop(faces: readonly GreyImage[], variations: readonly Variation[]): Rows {
+  const objects = faces.map((image) => ({ image, box: { x: 1, y: 1, ...PATCH } }));
+  return stackRows([...imageSamples(objects, { ...PATCH, variations })]);
+}
+
+/** Frontal faces that no classifier is trained on: one half sets the cascades' thresholds, and the other measures them. */
+export async function spareFaces(): Promise<{ calibration: Rows; unseen: Rows }> {
+  const faces = (await readFrontalFaces()).slice(TRAINING_FACES);
+  const half = faces.length >> 1;
+  return { calibration: crop(faces.slice(0, half), SHIFTS), unseen: crop(faces.slice(half), [{}]) };
+}
+
+/** The 515,504 positives, shuffled: every face at five shifts, and ten LLN samples for each of those. */
+export async function trainingFaces(): Promise<Rows> {
+  const [faces] = await cached("faces", async () => {
+    const shifted = crop((await readFrontalFaces()).slice(0, TRAINING_FACES), SHIFTS);
+    const originals = stackRows([shifted, await readCbcl("train-faces")]);
+    const all = stackRows([originals, ...llnSamples(originals, { factor: 10, neighbours: 50 })]);
+    return pickRows(all, createRandom(1).permutation(all.shape[0]));
+  });
+  return toRows(faces);
+}
+
+export async function readPhotos(folder: string): Promise<Photo[]> {
+  const photos = [];
+  for (const { name, boxes } of await readLabels(dataPath(`${folder}/annotations.json`))) {
+    photos.push({ name, image: toGrey(await readImage(name)), boxes });
+  }
+  return photos;
+}
+
+/** Photos without people. */
+export async function readBackgrounds(): Promise<Photo[]> {
+  const photos = [];
+  for (const name of await listImages(dataPath("backgrounds"))) {
+    photos.push({ name, image: toGrey(await readImage(name)), boxes: [] });
+  }
+  return photos;
+}
+
+/** About `count` random windows, as many from each photo. Small ones are as much commoner as they are in a scan. */
+export function randomWindows(photos: readonly Photo[], count: number, seed: number): Rows {
+  const random = createRandom(seed);
+  return stackRows(
+    photos.map(({ image }) => {
+      const views = Array.from({ length: Math.ceil(count / photos.length) }, () => {
+        const side = Math.min(SIDE / Math.sqrt(1 - random.uniform()), image.width, image.height);
+        const [x, y] = [image.width, image.height].map((length) => random.uniform(0, length - side));
+        return viewOf({ x, y, width: side, height: side }, PATCH);
+      });
+      return stackRows(warpAll(image, views).map(({ data }) => wrapRows(data, data.length)));
+    }),
+  );
+}
+
+/** The validation photos without people. */
+export const readEmptyValidation = async (): Promise<Photo[]> =>
+  (await readPhotos("validation")).filter(({ boxes }) => boxes.length === 0);

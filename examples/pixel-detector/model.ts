@@ -1,0 +1,27 @@
+// The pieces as one model, which `createDetector` runs and `encodeModel` saves.
+import type { Model, Scan } from "@svmface/detector";
+import type { Expansion } from "@svmface/kernel";
+import type { Cascade } from "@svmface/rsv-cascade";
+import { appendSvm } from "@svmface/rsv-cascade/build";
+import { FACE_SIZE } from "./data.js";
+
+/** The sliding window of §7.2.5. */
+export const scanOf = (cascade: Cascade): Scan => ({
+  features: "pixels",
+  objectSize: FACE_SIZE,
+  cascade,
+  stride: 2,
+  scaleStep: 1.2,
+});
+
+/** The detector of §7.2: the cascade, then the full SVM if it is given, then the merging rule. */
+export const modelOf = (cascade: Cascade, svm?: Expansion): Model => ({
+  label: "face",
+  aspect: 0.77,
+  landmarks: [],
+  scan: scanOf(svm ? appendSvm(cascade, svm) : cascade),
+  verifiers: [],
+  merging: { overlap: 0.25, minHits: 4 },
+  calibration: { gain: 1, bias: 0 },
+  defaults: { threshold: 0, minSize: 20, sizeGrowth: 0 },
+});

@@ -1,0 +1,60 @@
+// The times of Rätsch et al.'s Table 1, taken in scans of whole photos: pyramid or tables, and merging, included.
+import { createDetector, type Model } from "@svmface/detector";
+import { evaluateExpansion } from "@svmface/kernel";
+import { type Cascade, scanBlocks } from "@svmface/rsv-cascade";
+import { CASCADES, faceCascade } from "../pixel-detector/cascades.js";
+import { bootstrappedSvm } from "../pixel-detector/classifiers.js";
+import { FACE_SIZE, type Photo, randomWindows, readEmptyValidation } from "../pixel-detector/data.js";
+import { createMiner } from "../pixel-detector/mine.js";
+import { modelOf } from "../pixel-detector/model.js";
+import { printHeader, printRow } from "./report.js";
+
+const [svm] = await bootstrappedSvm();
+const photos = (await readEmptyValidation()).filter((_, i) => i % 10 === 0);
+
+/** The quicker of two runs, in µs. */
+function microseconds(work: () => unknown): number {
+  const once = () => {
+    const start = performance.now();
+    work();
+    return 1000 * (performance.now() - start);
+  };
+  return Math.min(once(), once());
+}
+
+function countWindows(cascade: Cascade): number {
+  const mine = createMiner(cascade, 0);
+  const scales = Array.from({ length: 30 }, (_, level) => 1.2 ** level);
+  const windowsIn = (photo: Photo) =>
+    cascade.banks[0].blocks
+      ? scanBlocks(cascade, photo.image, { scales, stride: 2 }).reduce(
+          (sum, { scores }) => sum + scores.length,
+          0,
+        )
+      : mine(photo).windows;
+  return photos.reduce((sum, photo) => sum + windowsIn(photo), 0);
+}
+
+function timeScan(model: Model): number {
+  const detector = createDetector(model);
+  return microseconds(() => photos.map(({ image }) => detector.detect(image, { minSize: FACE_SIZE })));
+}
+
+const patches = randomWindows(photos, 5000, 4);
+const svmTime = microseconds(() => evaluateExpansion(svm, patches)) / patches.shape[0];
+
+printHeader(
+  "Classifier",
+  "µs a patch, without the SVM",
+  "With the SVM last",
+  "Times the SVM's speed",
+  "ms a photo",
+);
+printRow("SVM", "", svmTime.toFixed(1), 1, "");
+for (const [kind, { name }] of Object.entries(CASCADES)) {
+  const [cascade] = await faceCascade(kind);
+  const windows = countWindows(cascade);
+  const [alone, whole] = [modelOf(cascade), modelOf(cascade, svm)].map((model) => timeScan(model) / windows);
+  const perPhoto = (whole * windows) / photos.length / 1000;
+  printRow(name, alone.toFixed(3), whole.toFixed(3), (svmTime / whole).toFixed(0), perPhoto.toFixed(0));
+}
