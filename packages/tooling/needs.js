@@ -20,6 +20,10 @@ export function needsShared(context, path) {
 }
 
 /** Skips the test unless the program is on the PATH. */
-export function needsProgram(context, program) {
-  skipUnless(context, !spawnSync(program, ["--help"], { stdio: "ignore" }).error, `The program ${program}`);
+export function needsProgram(context, program, harmlessFlag = "--help") {
+  skipUnless(
+    context,
+    !spawnSync(program, [harmlessFlag], { stdio: "ignore" }).error,
+    `The program ${program}`,
+  );
 }

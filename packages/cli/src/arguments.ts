@@ -22,11 +22,11 @@ export interface SearchArguments extends DetectOptions {
 }
 
 /** Adds the options that say what to look for. */
-export function withSearchOptions(command: Command): Command {
+export function withSearchOptions(command: Command, defaultModel = "face"): Command {
   return command
     .option(
       "--model <file>",
-      "a trained model, or the word face for the built-in one (default: face)",
+      `a trained model, or the word face for the built-in one (default: ${defaultModel})`,
       repeated,
     )
     .option("--min-size <pixels>", "the smallest objects to look for", numberIn(0, 65535))

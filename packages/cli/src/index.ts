@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { annotateCommand } from "./annotate.js";
 import { detectCommand } from "./detect.js";
 import { evalCommand } from "./eval.js";
 import { reportFailure } from "./failure.js";
@@ -16,6 +17,7 @@ export async function main(args: readonly string[]): Promise<void> {
     .description("Kernel SVMs, and SVM-cascade object detection")
     .enablePositionalOptions()
     .addCommand(detectCommand())
+    .addCommand(annotateCommand())
     .addCommand(trainCommand())
     .addCommand(evalCommand())
     .addCommand(workerCommand());

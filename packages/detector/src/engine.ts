@@ -5,6 +5,7 @@ export { createEngine, type Engine, type Frame, type Verdicts } from "./frame.js
 export { group, thin } from "./group.js";
 export { merge } from "./merge.js";
 export { windowOf } from "./model.js";
+export { sizesFor } from "./options.js";
 export * from "./pose.js";
 export { candidatesOf, type ScannedBand, type Search, scanWindows } from "./scan.js";
 export { judgePoses, rescore, verify } from "./verify.js";

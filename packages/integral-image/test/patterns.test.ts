@@ -13,13 +13,11 @@ import {
 
 const side = fc.integer({ min: 1, max: 9 });
 const patternsOf = (level) =>
-  fc
-    .tuple(side, side, fc.array(level, { minLength: 81, maxLength: 81 }))
-    .map(([width, height, levels]) => ({
-      width,
-      height,
-      data: Float32Array.from(levels.slice(0, width * height)),
-    }));
+  fc.tuple(side, side, fc.array(level, { minLength: 81, maxLength: 81 })).map(([width, height, levels]) => ({
+    width,
+    height,
+    data: Float32Array.from(levels.slice(0, width * height)),
+  }));
 const blocky = patternsOf(fc.constantFrom(-40, 0, 40, 40, 40, 255));
 const rough = patternsOf(fc.integer({ min: -300, max: 300 }));
 const total = (values) => values.reduce((a, b) => a + b, 0);

@@ -1,8 +1,9 @@
 export { type BatchOptions, detectFiles, detectJob, type FileResult } from "./batch.js";
 export { checkpointsIn } from "./checkpoints.js";
-export { canWriteImage, writeImage } from "./draw.js";
+export { canWriteImage, encodeImage, writeImage } from "./draw.js";
 export { isFolder, readAs, refuseToOverwrite, writeFileSafely } from "./files.js";
 export { listImages, readImage } from "./images.js";
+export { type EditedBox, editLabels, type LabelEditor, type PictureLabels } from "./labels/edit.js";
 export { type LabelOptions, readBackgrounds, readLabels } from "./labels/read.js";
 export { checkModelPath, readModel, writeModel } from "./models.js";
 export { type ReportInput, renderReport } from "./report/page.js";

@@ -39,30 +39,31 @@ function toBox(annotation: Fields, category: Fields, where: string): LabelledBox
 }
 
 /** An id may be 7 in one place and "7" in another. */
-const keyOf = (id: unknown) => (typeof id === "object" ? show(id) : String(id));
+export const keyOf = (id: unknown) => (typeof id === "object" ? show(id) : String(id));
 
-/** Reads a COCO file: boxes are [x, y, width, height] from (0, 0). */
-export function readCoco(source: string): Promise<Entry[]> {
-  return readAs(source, (bytes) => {
-    const { images, annotations, categories } = fieldsOf(JSON.parse(decodeText(bytes)));
-    if (!Array.isArray(images) || !Array.isArray(annotations))
-      throw new SyntaxError('it is not a COCO file, which has lists of "images" and "annotations"');
-    const categoryOf = new Map(listOf(categories).map((category) => [keyOf(category.id), category]));
-    const entries = new Map<string, Entry & { boxes: LabelledBox[] }>();
-    for (const [i, image] of listOf(images).entries()) {
-      if (entries.has(keyOf(image.id))) throw new SyntaxError(`two images have the id ${show(image.id)}`);
-      const names = [toText(image.file_name, `the file_name of image ${i + 1}`)];
-      entries.set(keyOf(image.id), { source, names, boxes: [], units: "displayed", size: sizeIn(image) });
-    }
-    for (const [i, annotation] of listOf(annotations).entries()) {
-      const which =
-        annotation.id === undefined ? `annotation number ${i + 1}` : `annotation ${show(annotation.id)}`;
-      const entry = entries.get(keyOf(annotation.image_id));
-      if (!entry)
-        throw new SyntaxError(`the image_id of ${which} is ${show(annotation.image_id)}, which no image has`);
-      const category = categoryOf.get(keyOf(annotation.category_id)) ?? {};
-      entry.boxes.push(toBox(annotation, category, `${which} (${entry.names[0]})`));
-    }
-    return [...entries.values()];
-  });
+/** One entry for each of the images of a parsed COCO file, in order. Boxes are [x, y, width, height] from (0, 0). */
+export function entriesOfCoco(source: string, document: unknown): Entry[] {
+  const { images, annotations, categories } = fieldsOf(document);
+  if (!Array.isArray(images) || !Array.isArray(annotations))
+    throw new SyntaxError('it is not a COCO file, which has lists of "images" and "annotations"');
+  const categoryOf = new Map(listOf(categories).map((category) => [keyOf(category.id), category]));
+  const entries = new Map<string, Entry & { boxes: LabelledBox[] }>();
+  for (const [i, image] of listOf(images).entries()) {
+    if (entries.has(keyOf(image.id))) throw new SyntaxError(`two images have the id ${show(image.id)}`);
+    const names = [toText(image.file_name, `the file_name of image ${i + 1}`)];
+    entries.set(keyOf(image.id), { source, names, boxes: [], units: "displayed", size: sizeIn(image) });
+  }
+  for (const [i, annotation] of listOf(annotations).entries()) {
+    const which =
+      annotation.id === undefined ? `annotation number ${i + 1}` : `annotation ${show(annotation.id)}`;
+    const entry = entries.get(keyOf(annotation.image_id));
+    if (!entry)
+      throw new SyntaxError(`the image_id of ${which} is ${show(annotation.image_id)}, which no image has`);
+    const category = categoryOf.get(keyOf(annotation.category_id)) ?? {};
+    entry.boxes.push(toBox(annotation, category, `${which} (${entry.names[0]})`));
+  }
+  return [...entries.values()];
 }
+
+export const readCoco = (source: string): Promise<Entry[]> =>
+  readAs(source, (bytes) => entriesOfCoco(source, JSON.parse(decodeText(bytes))));

@@ -7,7 +7,7 @@ import type { Entry } from "./entry.js";
 export const toSlashes = (path: string): string => path.replaceAll("\\", "/");
 
 /** Names that Windows or macOS would take for the same have the same key. */
-const keyOf = (name: string) => name.normalize().toLowerCase();
+const keyOf = (name: string) => name.trim().normalize().toLowerCase();
 
 export const stemOf = (path: string): string => keyOf(basename(path, extname(path)));
 

@@ -37,34 +37,51 @@ function moveBox(box: LabelledBox, move: (point: Point) => Point): LabelledBox {
 /** Shares are written with about six digits, so a side that was a whole number of pixels comes back only nearly so. */
 const snap = (value: number) => (Math.abs(value - Math.round(value)) < 0.02 ? Math.round(value) + 0 : value);
 
+/** A picture's size after its EXIF rotation. */
+export const displayedSize = ({ width, height, orientation }: Header): Size =>
+  orientation >= 5 ? { width: height, height: width } : { width, height };
+
+/** The size that the labelling tool saw; and whether that was the displayed picture or the stored one, if either. */
+function frameOf({ units, size }: Entry, header: Header) {
+  const frames: Header[] = [{ ...displayedSize(header), orientation: 1 }, header];
+  if (units === "stored") frames.reverse();
+  const seen = size ?? frames[0];
+  const frame = frames.find((each) => sameSize(each, seen)) ?? frames.find((each) => sameShape(each, seen));
+  return { seen, frame };
+}
+
 /** The entry's boxes on its picture. If its labels are of a picture of another size, `warn` is told; and if of another shape, there are none. */
 export function placeBoxes(
-  { boxes, units, size }: Entry,
+  entry: Entry,
   header: Header,
   warn: (fault: string) => void,
 ): readonly LabelledBox[] | undefined {
-  const { orientation } = header;
-  const displayed = orientation >= 5 ? { width: header.height, height: header.width } : header;
+  const { boxes, units } = entry;
+  const displayed = displayedSize(header);
   if (units === "shares")
     return boxes.map((box) =>
       moveBox(box, ({ x, y }) => ({ x: snap(x * displayed.width), y: snap(y * displayed.height) })),
     );
 
-  const frames = [
-    { size: displayed, orientation: 1 },
-    { size: header, orientation },
-  ];
-  if (units === "stored") frames.reverse();
-  const seen = size ?? frames[0].size;
-  const frame =
-    frames.find((each) => sameSize(each.size, seen)) ?? frames.find((each) => sameShape(each.size, seen));
+  const { seen, frame } = frameOf(entry, header);
   const mismatch = `is ${displayed.width}×${displayed.height}, but was labelled at ${seen.width}×${seen.height}`;
   if (!frame) return void warn(`${mismatch}, so it is set aside`);
-  const resized = !sameSize(frame.size, seen);
+  const resized = !sameSize(frame, seen);
   if (resized) warn(`${mismatch}, so its boxes are scaled`);
   else if (frame.orientation === 1) return boxes;
-  const [across, down] = [frame.size.width / seen.width, frame.size.height / seen.height];
+  const [across, down] = [frame.width / seen.width, frame.height / seen.height];
   return boxes.map((box) =>
     moveBox(box, ({ x, y }) => turn({ x: x * across, y: y * down }, frame.orientation, displayed)),
   );
+}
+
+/** The inverse of `placeBoxes`, for an entry in pixels. */
+export function unplaceBox(box: LabelledBox, entry: Entry, header: Header): LabelledBox {
+  const { seen, frame = header } = frameOf(entry, header);
+  // Every orientation undoes itself, except the two quarter turns.
+  const back = { 6: 8, 8: 6 }[frame.orientation] ?? frame.orientation;
+  return moveBox(box, (point) => {
+    const { x, y } = turn(point, back, frame);
+    return { x: (x * seen.width) / frame.width, y: (y * seen.height) / frame.height };
+  });
 }

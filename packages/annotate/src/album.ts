@@ -1,0 +1,96 @@
+// A folder's pictures, with their labels and a model's suggestions.
+import { realpath } from "node:fs/promises";
+import { basename, join, resolve, sep } from "node:path";
+import { createDetector, type DetectOptions, type Model } from "@svmface/detector";
+import {
+  type EditedBox,
+  editLabels,
+  encodeImage,
+  listImages,
+  type PictureLabels,
+  readImage,
+} from "@svmface/node";
+
+export interface AnnotateOptions extends DetectOptions {
+  /** The COCO file to edit. Default: labels.json in the folder. */
+  readonly labels?: string;
+  /** Labels to offer, before those of the file and the models. */
+  readonly names?: readonly string[];
+  /** These suggest boxes on pictures that have not been labelled. Default: none. */
+  readonly models?: readonly Model[];
+  /** Default: any free one. */
+  readonly port?: number;
+}
+
+export interface Overview {
+  readonly labels: readonly string[];
+  readonly pictures: readonly { readonly name: string; readonly listed: boolean }[];
+}
+
+export interface Change {
+  readonly boxes: readonly EditedBox[];
+  readonly revision: string;
+}
+
+export type Album = Awaited<ReturnType<typeof openAlbum>>;
+
+/** Enough for the picture on show and its neighbours. */
+const KEPT_PREVIEWS = 4;
+
+export async function openAlbum(folder: string, options: AnnotateOptions) {
+  const { labels = join(folder, "labels.json"), names = [], models = [] } = options;
+  const listing = await listImages(folder);
+  const root = join(await realpath(folder), sep);
+  const isInside = async (path: string) => (await realpath(path).catch(() => "")).startsWith(root);
+  const inside = await Promise.all(listing.map(isInside));
+  const paths = listing.filter((_, i) => inside[i]);
+  if (paths.length === 0)
+    throw new Error(`There is no image in ${folder}; links that lead out of it do not count.`);
+  if (!/\.json$/i.test(labels)) throw new Error(`Cannot write ${labels}: end a COCO file's name in .json.`);
+  const editor = await editLabels(labels);
+  const detector = createDetector(models);
+  const byName = new Map(paths.map((path) => [basename(path), path]));
+  const previews = new Map<string, ReturnType<typeof makePreview>>();
+
+  // The browser gets the pixels that training will see, whatever the file's format and orientation.
+  async function makePreview(path: string) {
+    const image = await readImage(path);
+    const found = models.length > 0 ? detector.detect(image, options) : [];
+    const suggestions = found.map(
+      ({ x, y, width, height, label }): EditedBox => ({ x, y, width, height, label }),
+    );
+    return { suggestions, jpeg: await encodeImage("preview.jpg", image, []) };
+  }
+
+  function previewOf(path: string) {
+    const preview = previews.get(path) ?? makePreview(path);
+    previews.delete(path);
+    previews.set(path, preview);
+    for (const oldest of [...previews.keys()].slice(0, -KEPT_PREVIEWS)) previews.delete(oldest);
+    return preview;
+  }
+
+  return {
+    labels,
+    /** The path of the picture with this name, if the folder has it. */
+    async find(name: string): Promise<string | undefined> {
+      const path = byName.get(name);
+      return path && (await isInside(path)) ? path : undefined;
+    },
+    async overview(): Promise<Overview> {
+      const summary = await editor.summarise();
+      const listed = new Set(summary.pictures);
+      const offered = [...new Set([...names, ...summary.labels, ...models.map(({ label }) => label)])];
+      return {
+        labels: offered.length > 0 ? offered : ["object"],
+        pictures: paths.map((path) => ({ name: basename(path), listed: listed.has(resolve(path)) })),
+      };
+    },
+    jpegOf: async (path: string) => (await previewOf(path)).jpeg,
+    async read(path: string): Promise<PictureLabels> {
+      const known = await editor.read(path);
+      return known.listed ? known : { ...known, boxes: (await previewOf(path)).suggestions };
+    },
+    write: (path: string, { boxes, revision }: Change) => editor.write(path, boxes, revision),
+  };
+}

@@ -1,0 +1,2 @@
+export type { AnnotateOptions } from "./album.js";
+export { type Annotator, serveAnnotator } from "./server.js";

@@ -1,0 +1,49 @@
+import { once } from "node:events";
+import { existsSync, symlinkSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { serveAnnotator } from "@svmface/annotate";
+import { expect, test } from "vitest";
+import { blank, folderOf } from "../../node/test/scratch.js";
+
+const PICTURE = await blank(40, 30).png().toBuffer();
+
+async function serve(context) {
+  const root = folderOf({ "photos/a b.png": PICTURE, "photos/notes.txt": "", "outside.png": PICTURE });
+  symlinkSync(join(root, "outside.png"), join(root, "photos/link.png"));
+  const { url, labels, close } = await serveAnnotator(join(root, "photos"));
+  context.onTestFinished(close);
+  async function statusOf(path, options = {}, body = undefined) {
+    const [response] = await once(request(url + path, options).end(body), "response");
+    return response.resume().statusCode;
+  }
+  return { root, url, labels, statusOf };
+}
+
+test("only the folder's own images are served", async (context) => {
+  const { root, url, statusOf } = await serve(context);
+  expect(new URL(url).hostname).toBe("127.0.0.1");
+  expect((await (await fetch(`${url}overview`)).json()).pictures).toEqual([
+    { name: "a b.png", listed: false },
+  ]);
+  expect(await statusOf("picture?name=a+b.png")).toBe(200);
+  for (const name of ["../outside.png", join(root, "outside.png"), "link.png", "notes.txt"])
+    expect(await statusOf(`picture?${new URLSearchParams({ name })}`)).toBe(404);
+});
+
+test("other sites and host names are refused", async (context) => {
+  const { url, labels, statusOf } = await serve(context);
+  const { revision } = await (await fetch(`${url}boxes?name=a+b.png`)).json();
+  const put = (headers) =>
+    statusOf("boxes?name=a+b.png", { method: "PUT", headers }, JSON.stringify({ boxes: [], revision }));
+  for (const headers of [
+    { host: `other.test:${new URL(url).port}` },
+    { origin: "http://other.test" },
+    { origin: "null" },
+    { "sec-fetch-site": "same-site" },
+  ])
+    expect([await statusOf("overview", { headers }), await put(headers)]).toEqual([403, 403]);
+  expect(existsSync(labels)).toBe(false);
+  expect(await put({ origin: new URL(url).origin })).toBe(200);
+  expect(existsSync(labels)).toBe(true);
+});

@@ -1,0 +1,212 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import type { Box, Size } from "@svmface/image";
+import { fileError, readAs, writeFileSafely } from "../files.js";
+import { readHeader } from "../images.js";
+import { entriesOfCoco } from "./coco.js";
+import {
+  belongsTo,
+  type CocoDocument,
+  EMPTY_DOCUMENT,
+  loadExactJson,
+  nextId,
+  replaceWhere,
+} from "./coco-document.js";
+import { type Entry, type Fields, fieldsOf, listOf } from "./entry.js";
+import { createFinder, toSlashes } from "./find.js";
+import { displayedSize, placeBoxes, unplaceBox } from "./place.js";
+
+/** A box in the pixels of the picture as it is displayed. */
+export interface EditedBox extends Box {
+  readonly label?: string;
+  readonly ignore?: boolean;
+  /** The annotation that it was read from. Hand it back as it is, and the annotation's other fields are kept. */
+  readonly origin?: string;
+}
+
+export interface PictureLabels extends Size {
+  /** Whether the file lists the picture. One that is listed with no box is background. */
+  readonly listed: boolean;
+  readonly boxes: readonly EditedBox[];
+  /** Differs whenever the picture's annotations do. */
+  readonly revision: string;
+}
+
+/** Each call sees the file as it then is, so other programs may change it in between. */
+export interface LabelEditor {
+  /** The names of the categories, and the absolute paths of the listed pictures that exist. */
+  summarise(): Promise<{ labels: string[]; pictures: string[] }>;
+  read(picture: string): Promise<PictureLabels>;
+  /**
+   * Replaces a picture's boxes, and saves the file whole. Returns the new revision.
+   * @throws Error, and changes nothing, if `revision` is out of date or a box is not one.
+   */
+  write(picture: string, boxes: readonly EditedBox[], revision: string): Promise<string>;
+}
+
+type Json = Awaited<ReturnType<typeof loadExactJson>>;
+type Contents = Awaited<ReturnType<typeof parseContents>>;
+
+const SIDES = ["x", "y", "width", "height"] as const;
+const round = (value: number) => Math.round(value * 100) / 100;
+const revisionOf = (origins: readonly string[]) => createHash("sha256").update(origins.join()).digest("hex");
+
+async function parseContents(path: string, text: string, json: Json) {
+  const entries = entriesOfCoco(path, JSON.parse(text));
+  const document = json.parse(text) as CocoDocument;
+  const find = createFinder();
+  const pictures = await Promise.all(
+    entries.map((entry) =>
+      find(entry).then(
+        (found) => resolve(found),
+        () => "",
+      ),
+    ),
+  );
+  return { text, document, entries, pictures };
+}
+
+/** What the file says about a picture; or what it would say, were the picture added. */
+async function lookUp(path: string, { document, entries, pictures }: Contents, picture: string, json: Json) {
+  const index = pictures.indexOf(resolve(picture));
+  if (index !== pictures.lastIndexOf(resolve(picture))) throw new Error(`${path} lists ${picture} twice.`);
+  const header = await readHeader(picture);
+  const size = displayedSize(header);
+  const name = toSlashes(relative(dirname(path), picture));
+  const image = document.images[index] ?? { id: nextId(document.images), file_name: name, ...size };
+  const entry: Entry = entries[index] ?? { source: path, names: [name], boxes: [], units: "displayed" };
+  const placed = placeBoxes(entry, header, () => {});
+  if (!placed)
+    throw new Error(`${path} has labels for ${picture} that were drawn on a picture of another shape.`);
+  const origins = document.annotations.filter(belongsTo(image)).map((each) => json.stringify(each));
+  return { listed: index >= 0, header, size, image, entry, placed, origins };
+}
+
+function checkBoxes(boxes: readonly EditedBox[]): void {
+  const isBox = (box: EditedBox) =>
+    SIDES.every((side) => Number.isFinite(box?.[side])) &&
+    (box.origin !== undefined || (box.width > 0 && box.height > 0 && typeof box.label === "string"));
+  if (!Array.isArray(boxes) || !boxes.every(isBox))
+    throw new TypeError("Each box must have an x, a y, a width and a height above 0, and a label.");
+}
+
+function withBoxes(
+  { document }: Contents,
+  { listed, header, image, entry }: Awaited<ReturnType<typeof lookUp>>,
+  boxes: readonly EditedBox[],
+  json: Json,
+): CocoDocument {
+  const categories = listOf(document.categories);
+  const originals = boxes.map(({ origin }) =>
+    origin === undefined ? undefined : fieldsOf(json.parse(origin)),
+  );
+  let id = nextId([...document.annotations, ...originals.map(fieldsOf)]);
+
+  function categoryIdOf(name: string) {
+    const used = document.annotations.map(({ category_id }) => ({ id: category_id }));
+    if (!categories.some((each) => String(each.name ?? each.id).trim() === name))
+      categories.push({ id: nextId([...categories, ...used]), name });
+    return categories.find((each) => String(each.name ?? each.id).trim() === name)?.id;
+  }
+
+  const annotations = boxes.map((box, i): Fields => {
+    const original = originals[i];
+    const alone =
+      original &&
+      entriesOfCoco(
+        entry.source,
+        JSON.parse(json.stringify({ categories, images: [image], annotations: [original] })),
+      );
+    const before = alone && placeBoxes(alone[0], header, () => {})?.[0];
+    const { x, y, width, height } = unplaceBox(box, entry, header);
+    const moved = SIDES.some((side) => box[side] !== before?.[side]);
+    const outlined = Object.keys(fieldsOf(original?.segmentation)).length > 0;
+    const flag = Number(Boolean(box.ignore));
+    return {
+      ...(original ?? { id: id++, image_id: image.id }),
+      ...(box.label !== undefined &&
+        box.label !== before?.label && { category_id: categoryIdOf(box.label.trim()) }),
+      ...(moved && { bbox: [x, y, width, height].map(round) }),
+      ...(moved && !outlined && { area: round(width * height) }),
+      ...(Boolean(flag) !== before?.ignore && {
+        iscrowd: flag,
+        ...(original?.ignore !== undefined && { ignore: flag }),
+      }),
+    };
+  });
+  return {
+    ...document,
+    images: listed ? document.images : [...document.images, image],
+    annotations: replaceWhere(document.annotations, belongsTo(image), annotations),
+    categories,
+  };
+}
+
+/**
+ * Opens a COCO file for editing, picture by picture. It is made at the first `write` if it is missing. Whatever an edit
+ * does not touch is kept, down to the spelling of numbers.
+ * @throws Error of one sentence if the file is there but cannot be read as COCO.
+ */
+export async function editLabels(path: string): Promise<LabelEditor> {
+  const json = await loadExactJson();
+  let latest: Contents | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function load(): Promise<Contents> {
+    // Text in another encoding is refused, as writing it back would damage it.
+    const decode = (bytes: Uint8Array) => new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    const text = existsSync(path) ? await readAs(path, decode) : EMPTY_DOCUMENT;
+    if (latest?.text !== text)
+      latest = await parseContents(path, text, json).catch((cause) => {
+        throw fileError("read", path, cause);
+      });
+    return latest;
+  }
+
+  function inTurn<Result>(work: (contents: Contents) => Promise<Result>): Promise<Result> {
+    const result = queue.then(load).then(work);
+    queue = result.catch(() => {});
+    return result;
+  }
+
+  await load();
+  return {
+    summarise: () =>
+      inTurn(async ({ document, pictures }) => ({
+        labels: listOf(document.categories).map(({ name, id }) => String(name ?? id).trim()),
+        pictures: pictures.filter(Boolean),
+      })),
+    read: (picture) =>
+      inTurn(async (contents) => {
+        const { listed, size, placed, origins } = await lookUp(path, contents, picture, json);
+        const boxes = placed.map(({ x, y, width, height, label, ignore }, i) => ({
+          x,
+          y,
+          width,
+          height,
+          label,
+          ignore,
+          origin: origins[i],
+        }));
+        return { ...size, listed, boxes, revision: revisionOf(origins) };
+      }),
+    write: (picture, boxes, revision) =>
+      inTurn(async (contents) => {
+        checkBoxes(boxes);
+        const found = await lookUp(path, contents, picture, json);
+        if (revision !== revisionOf(found.origins))
+          throw new Error(`The boxes of ${picture} were changed elsewhere: load them again.`);
+        const document = withBoxes(contents, found, boxes, json);
+        const text = `${json.stringify(document, contents.text)}\n`;
+        // Nothing is written that could not be read back.
+        const entries = entriesOfCoco(path, JSON.parse(text));
+        await writeFileSafely(path, text);
+        const pictures = found.listed ? contents.pictures : [...contents.pictures, resolve(picture)];
+        latest = { text, document, entries, pictures };
+        return revisionOf(
+          document.annotations.filter(belongsTo(found.image)).map((each) => json.stringify(each)),
+        );
+      }),
+  };
+}
