@@ -1,5 +1,5 @@
 // Cascades for the bootstrapped classifier: the thesis's (§7.2.4), the 2004 paper's two, and the methods joined.
-import { type Expansion, evaluateExpansion, pickRows, range } from "@svmface/kernel";
+import { type Expansion, evaluateExpansion, pickRows, type Rows, range } from "@svmface/kernel";
 import type { Cascade } from "@svmface/rsv-cascade";
 import {
   buildRomdhaniCascade,
@@ -8,16 +8,17 @@ import {
   setThresholds,
 } from "@svmface/rsv-cascade/build";
 import { cached } from "../thesis/cache.js";
-import { bootstrappedSvm } from "./classifiers.js";
-import { randomWindows, readBackgrounds, SHAPE, spareFaces } from "./data.js";
+import { bootstrappedSvm, variedSvm } from "./classifiers.js";
+import { randomWindows, readBackgrounds, SHAPE, spareFaces, variedFaces } from "./data.js";
 
 /** The share of the faces that the SVM accepts which a cascade must let through. */
 const RECALL = 0.95;
 const SIZE = 150;
+const REFITTED_EXITS = [2, 4, 6, 8, 11, 15, 20, 30, 45, 65, 100, SIZE];
 
 /** The faces that set the thresholds. One that the SVM rejects would be lost in the last stage anyway. */
-async function calibrationFaces(svm: Expansion) {
-  const { calibration } = await spareFaces();
+async function calibrationFaces(svm: Expansion, faces?: Rows) {
+  const calibration = faces ?? (await spareFaces()).calibration;
   const scores = evaluateExpansion(svm, calibration);
   return pickRows(
     calibration,
@@ -46,7 +47,7 @@ async function greedy(svm: Expansion, blocks: boolean): Promise<Cascade> {
 /** In neither paper: the same vectors, under fewer stages whose weights are trained to classify. */
 async function refitted(svm: Expansion, original: string): Promise<Cascade> {
   const [cascade] = await faceCascade(original);
-  const stages = [2, 4, 6, 8, 11, 15, 20, 30, 45, 65, 100, SIZE].map((size) => cascade.stages[size - 1]);
+  const stages = REFITTED_EXITS.map((size) => cascade.stages[size - 1]);
   const positives = await calibrationFaces(svm);
   const negatives = randomWindows(await readBackgrounds(), 1_000_000, 2);
   return refitStages({ ...cascade, stages }, { positives, negatives, recall: RECALL });
@@ -67,3 +68,13 @@ export async function faceCascade(kind: string): Promise<[Cascade, string]> {
   const [svm] = await bootstrappedSvm();
   return cached(kind, () => CASCADES[kind].build(svm));
 }
+
+/** A refitted RVM for the classifier of varied faces. */
+export const variedCascade = () =>
+  cached("varied-rvm", async () => {
+    const [svm] = await variedSvm();
+    const open = await buildRomdhaniCascade(svm, { exits: REFITTED_EXITS, shape: SHAPE });
+    const positives = await calibrationFaces(svm, await variedFaces("calibration"));
+    const negatives = randomWindows(await readBackgrounds(), 500_000, 2);
+    return refitStages(open, { positives, negatives, recall: RECALL });
+  });

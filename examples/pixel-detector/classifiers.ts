@@ -5,7 +5,7 @@ import { buildRomdhaniCascade, setThresholds } from "@svmface/rsv-cascade/build"
 import { createSolver } from "@svmface/smo";
 import { cached } from "../thesis/cache.js";
 import { kernelOf, labelled } from "../thesis/eyes.js";
-import { randomWindows, readBackgrounds, readPhotos, SHAPE, trainingFaces } from "./data.js";
+import { randomWindows, readBackgrounds, readPhotos, SHAPE, trainingFaces, variedFaces } from "./data.js";
 import { createMiner } from "./mine.js";
 
 const BUFFER = 12_000;
@@ -14,8 +14,6 @@ const FIRST_PHOTOS = 70;
 const SUSPECTS_PER_PHOTO = 80;
 /** The interim cascade hides what the classifier had right when the pass began. These show it if it forgets. */
 const RANDOM_WINDOWS_PER_PHOTO = 60;
-/** So the faces run out when the photos do. */
-const FACES_PER_PHOTO = 231;
 
 export const faceSolver = () => createSolver({ kernel: kernelOf(1000), C: 20, cacheSize: 1024 });
 
@@ -36,34 +34,40 @@ export const plainSvm = () =>
     return trainIncrementalValidating(examples, { solver: faceSolver(), bufferSize: BUFFER });
   });
 
-/** Trained on the faces and on its own mistakes in whole photos. `windows` counts those that it scanned. */
-export const bootstrappedSvm = () =>
-  cached("bootstrapped-svm", async () => {
-    const nextFaces = dealer(await trainingFaces());
-    const backgrounds = await readBackgrounds();
-    const photos = [...backgrounds, ...(await readPhotos("scenes"))];
-    const order = createRandom(1).permutation(photos.length);
-    let [visited, windows] = [0, 0];
+/** Trains on the faces and on its own mistakes in whole photos. `windows` counts those that it scanned. */
+async function bootstrap(faces: Rows, facesPerPhoto: number) {
+  const nextFaces = dealer(faces);
+  const backgrounds = await readBackgrounds();
+  const photos = [...backgrounds, ...(await readPhotos("scenes"))];
+  const order = createRandom(1).permutation(photos.length);
+  let [visited, windows] = [0, 0];
 
-    async function* source(current?: Expansion): AsyncGenerator<Examples> {
-      if (!current) return yield labelled(nextFaces(BUFFER / 2), randomWindows(backgrounds, BUFFER / 2, 1));
-      // The SVM takes 100 µs for a window. A small cascade in its likeness picks out the few that are worth that.
-      const interim = await buildRomdhaniCascade(current, { exits: [4, 8, 16, 32, 64], shape: SHAPE });
-      const mine = createMiner(setThresholds(interim, nextFaces(2000), { recall: 0.9 }), SUSPECTS_PER_PHOTO);
-      for (const end = visited + Math.max(FIRST_PHOTOS, visited); visited < end; ) {
-        const { suspects, windows: scanned } = mine(photos[order[visited++ % photos.length]]);
-        windows += scanned;
-        const background = backgrounds[visited % backgrounds.length];
-        const ordinary = randomWindows([background], RANDOM_WINDOWS_PER_PHOTO, visited);
-        yield labelled(nextFaces(FACES_PER_PHOTO), stackRows([ordinary, ...suspects]));
-      }
-      console.error(
-        `${visited} photos, ${windows} windows; the pass began with ${current.weights.length} vectors.`,
-      );
+  async function* source(current?: Expansion): AsyncGenerator<Examples> {
+    if (!current) return yield labelled(nextFaces(BUFFER / 2), randomWindows(backgrounds, BUFFER / 2, 1));
+    // The SVM takes 100 µs for a window. A small cascade in its likeness picks out the few that are worth that.
+    const interim = await buildRomdhaniCascade(current, { exits: [4, 8, 16, 32, 64], shape: SHAPE });
+    const mine = createMiner(setThresholds(interim, nextFaces(2000), { recall: 0.9 }), SUSPECTS_PER_PHOTO);
+    for (const end = visited + Math.max(FIRST_PHOTOS, visited); visited < end; ) {
+      const { suspects, windows: scanned } = mine(photos[order[visited++ % photos.length]]);
+      windows += scanned;
+      const background = backgrounds[visited % backgrounds.length];
+      const ordinary = randomWindows([background], RANDOM_WINDOWS_PER_PHOTO, visited);
+      yield labelled(nextFaces(facesPerPhoto), stackRows([ordinary, ...suspects]));
     }
+    console.error(
+      `${visited} photos, ${windows} windows; the pass began with ${current.weights.length} vectors.`,
+    );
+  }
 
-    // The margin (§5.2.5) also takes in near misses, which fills the buffer in one visit to each photo or so.
-    const options = { solver: faceSolver(), bufferSize: BUFFER, margin: 0.5, maxRounds: 60 };
-    const svm = await trainIncrementalValidating(source, options);
-    return { ...svm, windows };
-  });
+  // The margin (§5.2.5) also takes in near misses, which fills the buffer in one visit to each photo or so.
+  const options = { solver: faceSolver(), bufferSize: BUFFER, margin: 0.5, maxRounds: 60 };
+  const svm = await trainIncrementalValidating(source, options);
+  return { ...svm, windows };
+}
+
+/** The thesis's classifier. Its faces run out when the photos do. */
+export const bootstrappedSvm = () =>
+  cached("bootstrapped-svm", async () => bootstrap(await trainingFaces(), 231));
+
+/** The same on `variedFaces`. They are harder, so fewer of them must leave room for the negatives. */
+export const variedSvm = () => cached("varied-svm", async () => bootstrap(await variedFaces("training"), 40));

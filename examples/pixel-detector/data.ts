@@ -38,8 +38,8 @@ export async function readCbcl(name: `${"train" | "test"}-${"faces" | "non-faces
   return wrapRows(toGrey(await readImage(dataPath(`cbcl/${name}.png`))).data, SIDE * SIDE);
 }
 
-/** The frontal faces, turned upright by their eyes, each with a pixel to spare on every side; in a random order. */
-async function readFrontalFaces(): Promise<GreyImage[]> {
+/** The frontal faces, turned upright by their eyes, each with pixels to `spare` on every side; in a random order. */
+async function readFrontalFaces(spare = 1): Promise<GreyImage[]> {
   const faces: GreyImage[] = [];
   for (const sheet of await readLabels(dataPath("faces/annotations.json"))) {
     const views = sheet.boxes.flatMap(({ width, height, landmarks }) => {
@@ -51,8 +51,8 @@ async function readFrontalFaces(): Promise<GreyImage[]> {
       const side = (Math.sqrt(width * height) * SIDE) / FACE_SIZE;
       const roll = Math.atan2(dy, dx);
       const box = squareAt(x - Math.sin(roll) * EYE_RISE * side, y + Math.cos(roll) * EYE_RISE * side, side);
-      const variation = { rotation: (roll * 180) / Math.PI, scale: (SIDE + 2) / SIDE };
-      return [viewOf(box, { width: SIDE + 2, height: SIDE + 2 }, variation)];
+      const variation = { rotation: (roll * 180) / Math.PI, scale: (SIDE + 2 * spare) / SIDE };
+      return [viewOf(box, { width: SIDE + 2 * spare, height: SIDE + 2 * spare }, variation)];
     });
     if (views.length > 0) faces.push(...warpAll(await readImage(sheet.name), views));
   }
@@ -80,6 +80,31 @@ export async function trainingFaces(): Promise<Rows> {
     return pickRows(all, createRandom(1).permutation(all.shape[0]));
   });
   return toRows(faces);
+}
+
+/**
+ * In place of shifts and LLN: random variations, down to the blur and the low contrast of a poor scan. They are of the
+ * training faces, or of the half of the spare ones that sets thresholds; shuffled.
+ */
+export async function variedFaces(purpose: "training" | "calibration"): Promise<Rows> {
+  const spare = 4;
+  const all = await readFrontalFaces(spare);
+  const [first, end, factor] =
+    purpose === "training"
+      ? [0, TRAINING_FACES, 30]
+      : [TRAINING_FACES, (TRAINING_FACES + all.length) >> 1, 5];
+  const objects = all.slice(first, end).map((image) => ({ image, box: { x: spare, y: spare, ...PATCH } }));
+  const variations = {
+    mirror: true,
+    shift: 0.07,
+    scale: 0.15,
+    rotation: 8,
+    blur: 1,
+    contrast: 0.5,
+    brightness: 25,
+  };
+  const rows = stackRows([...imageSamples(objects, { ...PATCH, variations, factor })]);
+  return pickRows(rows, createRandom(1).permutation(rows.shape[0]));
 }
 
 export async function readPhotos(folder: string): Promise<Photo[]> {

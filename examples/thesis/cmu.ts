@@ -2,8 +2,8 @@
 import { basename } from "node:path";
 import { createDetector } from "@svmface/detector";
 import { atFalsePositives, atThreshold, evaluateDetections } from "@svmface/train";
-import { CASCADES, faceCascade } from "../pixel-detector/cascades.js";
-import { bootstrappedSvm } from "../pixel-detector/classifiers.js";
+import { faceCascade, variedCascade } from "../pixel-detector/cascades.js";
+import { bootstrappedSvm, variedSvm } from "../pixel-detector/classifiers.js";
 import { readPhotos } from "../pixel-detector/data.js";
 import { modelOf } from "../pixel-detector/model.js";
 import { cached } from "./cache.js";
@@ -19,7 +19,7 @@ const photos = await readPhotos("cmu-mit");
 const curves = new Map<string, Curve>();
 
 printHeader(
-  "Cascade",
+  "Detector",
   "Pictures",
   "Faces",
   `Recall at ${FALSE_HITS} false hits`,
@@ -27,13 +27,23 @@ printHeader(
   "False hits in all",
   "Seconds",
 );
+const detectors = [
+  { kind: "subset", label: "Subset", model: modelOf((await faceCascade("subset"))[0], svm) },
+  {
+    kind: "haar-rvm-refitted",
+    label: "H-RVM, refitted",
+    model: modelOf((await faceCascade("haar-rvm-refitted"))[0], svm),
+  },
+  {
+    kind: "varied",
+    label: "Varied faces",
+    model: modelOf((await variedCascade())[0], (await variedSvm())[0]),
+  },
+];
 // The thesis asks for four hits. On the validation photos, two do better.
-const variants = ["subset", "haar-rvm-refitted"].flatMap((kind) =>
-  [4, 2].map((minHits) => ({ kind, minHits })),
-);
-for (const { kind, minHits } of variants) {
-  const name = `${CASCADES[kind].name}, ${minHits} hits`;
-  const model = modelOf((await faceCascade(kind))[0], svm);
+const variants = detectors.flatMap((each) => [4, 2].map((minHits) => ({ ...each, minHits })));
+for (const { kind, label, model, minHits } of variants) {
+  const name = `${label}, ${minHits} hits`;
   const detector = createDetector({ ...model, merging: { overlap: 0.25, minHits } });
   const [all, seconds] = await cached(`cmu-${kind}-${minHits}`, async () =>
     photos.map(({ image, boxes }) => ({ boxes, detections: detector.detect(image) })),
