@@ -5,10 +5,11 @@ type Storable = Uint8Array | Int32Array | Float32Array | Float64Array;
 
 /** What stands for an array in the JSON. */
 export interface ArrayEntry {
-  readonly $array: keyof typeof TYPES | "steps" | "bfloat16";
+  readonly $array: keyof typeof TYPES | "steps" | "short";
   readonly bytes: number;
-  /** For "steps": what each stored number is multiplied by. */
+  /** "steps" are whole multiples of `step`. "short" floats have bits that lie a multiple of `step` below `top`, and a sign. */
   readonly step?: number;
+  readonly top?: number;
 }
 
 const typeOf = (value: unknown) =>
@@ -18,55 +19,59 @@ export const isStorable = (value: unknown): value is Storable => typeOf(value) !
 
 const gcd = (a: number, b: number): number => (b === 0 ? Math.abs(a) : gcd(b, a % b));
 
-/** Zigzag varints, which keep the commonest values the smallest bytes, for gzip's sake. */
-function packSteps(values: Float32Array, step: number): Uint8Array {
-  const bytes = new Uint8Array(values.length * 3);
+/** Seven bits to a byte, which keeps the commonest codes the smallest bytes, for gzip's sake. */
+function packCodes(codes: Uint32Array): Uint8Array {
+  const bytes = new Uint8Array(codes.length * 3);
   let at = 0;
-  for (const value of values) {
-    let code = ((value / step) << 1) ^ ((value / step) >> 31);
+  for (let code of codes) {
     for (; code > 127; code >>>= 7) bytes[at++] = code | 128;
     bytes[at++] = code;
   }
   return bytes.subarray(0, at);
 }
 
-function unpackSteps(bytes: Uint8Array, step: number): Float32Array {
+function unpackFloats({ $array, step = 1, top = 0 }: ArrayEntry, bytes: Uint8Array): Float32Array {
   const values = new Float32Array(bytes.length);
+  const words = new Int32Array(values.buffer);
+  const whole = $array === "steps";
   let count = 0;
   for (let at = 0; at < bytes.length; at++) {
     let code = bytes[at] & 127;
     for (let shift = 7; bytes[at] > 127; shift += 7) code |= (bytes[++at] & 127) << shift;
-    values[count++] = ((code >>> 1) ^ -(code & 1)) * step;
+    if (whole) values[count++] = ((code >>> 1) ^ -(code & 1)) * step;
+    else words[count++] = (code << 31) | (top - (code >>> 1) * step);
   }
   return count === values.length ? values : values.slice(0, count);
 }
 
-export function packArray(array: Storable): { entry: ArrayEntry; bytes: Uint8Array } {
-  const packed = ($array: ArrayEntry["$array"], stored: ArrayBufferView, step?: number) => ({
-    entry: { $array, bytes: stored.byteLength, step },
-    bytes: new Uint8Array(stored.buffer, stored.byteOffset, stored.byteLength),
-  });
-  if (array instanceof Float32Array) {
-    if (array.every((value) => Number.isInteger(value) && Math.abs(value) < 2 ** 20)) {
-      const step = array.reduce(gcd, 0) || 1;
-      return packed("steps", packSteps(array, step), step);
-    }
-    const bits = new Uint32Array(array.buffer, array.byteOffset, array.length);
-    if (bits.every((word) => (word & 0xffff) === 0)) {
-      return packed(
-        "bfloat16",
-        Uint16Array.from(bits, (word) => word >>> 16),
-      );
-    }
+function packFloats(values: Float32Array): [Omit<ArrayEntry, "bytes">, Uint8Array] | undefined {
+  if (values.every((value) => Number.isInteger(value) && Math.abs(value) < 2 ** 20)) {
+    const step = values.reduce(gcd, 0) || 1;
+    const zigzag = (value: number) => ((value / step) << 1) ^ ((value / step) >> 31);
+    return [{ $array: "steps", step }, packCodes(Uint32Array.from(values, zigzag))];
   }
-  return packed(typeOf(array) as keyof typeof TYPES, array);
+  const words = new Uint32Array(values.buffer, values.byteOffset, values.length);
+  const sizes = words.map((word) => word & 0x7fffffff);
+  const step = sizes.reduce(gcd, 0);
+  if (step < 2 ** 16) return undefined;
+  const top = sizes.reduce((a, b) => Math.max(a, b));
+  return [
+    { $array: "short", step, top },
+    packCodes(sizes.map((size, i) => (2 * (top - size)) / step + (words[i] >>> 31))),
+  ];
 }
 
-export function unpackArray({ $array, bytes: length, step = 1 }: ArrayEntry, bytes: Uint8Array): Storable {
-  if (bytes.length !== length) throw new RangeError("An array runs past the end of the file.");
-  if ($array === "steps") return unpackSteps(bytes, step);
-  if ($array !== "bfloat16") return new TYPES[$array](new Uint8Array(bytes).buffer);
-  const bits = new Uint32Array(length >> 1);
-  for (let i = 0; i < bits.length; i++) bits[i] = (bytes[2 * i] << 16) | (bytes[2 * i + 1] << 24);
-  return new Float32Array(bits.buffer);
+export function packArray(array: Storable): { entry: ArrayEntry; bytes: Uint8Array } {
+  const [fields, bytes] = (array instanceof Float32Array && packFloats(array)) || [
+    { $array: typeOf(array) as keyof typeof TYPES },
+    new Uint8Array(array.buffer, array.byteOffset, array.byteLength),
+  ];
+  return { entry: { ...fields, bytes: bytes.length }, bytes };
+}
+
+export function unpackArray(entry: ArrayEntry, bytes: Uint8Array): Storable {
+  const { $array } = entry;
+  if (bytes.length !== entry.bytes) throw new RangeError("An array runs past the end of the file.");
+  if ($array === "steps" || $array === "short") return unpackFloats(entry, bytes);
+  return new TYPES[$array](new Uint8Array(bytes).buffer);
 }
