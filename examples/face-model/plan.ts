@@ -1,35 +1,70 @@
-import { gridOfParts, type Plan } from "@svmface/train";
+import { gridOfParts, type Plan, type VerifierPlan } from "@svmface/train";
 
-const square = (cells: number) => ({ columns: cells, rows: cells, channels: 8 });
+const shape = { columns: 10, rows: 10, channels: 8 };
+const verifier = {
+  features: "gradients",
+  shape,
+  parts: gridOfParts(shape, 4, 2),
+  sharpness: 1.3,
+  svm: { C: 5, bufferSize: 6000, maxRounds: 3, lln: 0 },
+  rounding: { step: 24, bits: 3 },
+  roll: true,
+} satisfies Partial<VerifierPlan>;
 
 /** Every setting of the face model. They were chosen on the validation photos. */
 export const FACE_PLAN: Plan = {
   augmentation: {
     mirror: true,
     rotation: 9,
-    blurred: 0.2,
+    blurred: 0.15,
     darkened: 0.25,
-    grainy: 0.12,
-    covered: 0.15,
+    grainy: 0.1,
+    covered: 0.1,
     cut: 0.08,
   },
-  mining: { patches: 40000, photos: 1500, negatives: 45000 },
+  mining: { patches: 30000, photos: 1500, negatives: 60000 },
   scan: {
     features: "gradients",
-    shape: square(6),
-    objectSize: 24 / 1.1,
+    shape: { columns: 5, rows: 6, channels: 8 },
+    objectSize: 18,
     stride: 1,
     scaleStep: 1.2,
-    parts: gridOfParts(square(6), 6, 6),
-    exits: [4, 8, 32, 128],
-    recall: [0.97, 0.98, 0.98, 0.98],
-    sharpness: 0.7,
+    // The upper and the lower half. Two kernels reject twice as much as one, for the same multiplications.
+    parts: [0, 3].map((y) => ({ x: 0, y, columns: 5, rows: 3 })),
+    exits: [4, 8, 16, 48],
+    recall: [0.93, 0.98, 0.98, 0.975],
+    hinges: 11,
+    sharpness: 1.6,
     svm: { C: 5, bufferSize: 8000, maxRounds: 4, lln: 0 },
-    tuning: { rounds: 6, steps: 4000, rate: 1 },
-    quantisation: 8,
+    tuning: { rounds: 5, steps: 10000, rate: 3 },
+    rounding: { step: 4, bits: 6 },
+    roll: false,
     landmarks: false,
   },
-  verifiers: [],
+  verifiers: [
+    {
+      ...verifier,
+      objectSize: 29,
+      exits: [8, 32],
+      recall: [0.99, 0.99],
+      hinges: 25,
+      tuning: { rounds: 7, steps: 6000, rate: 2, decay: 2e-4, readoutWeight: 0.08 },
+      landmarks: false,
+      maxOverlap: 0.6,
+      carry: 0.3,
+    },
+    {
+      ...verifier,
+      objectSize: 32,
+      exits: [16, 80],
+      recall: [0.995, 0.995],
+      hinges: 47,
+      tuning: { rounds: 10, steps: 5000, rate: 2, decay: 2e-4, readoutWeight: 0.05 },
+      landmarks: true,
+      maxOverlap: 0.7,
+      carry: 0.6,
+    },
+  ],
   minSize: 24,
   sizeGrowth: 24 / Math.cbrt(640 * 480),
   falsePositives: 0.05,

@@ -45,21 +45,27 @@ export const wrapAngle = (radians: number): number =>
 /** No window can tell of a larger correction than this, whatever its read-outs say. */
 const bounded = (readout: number) => Math.max(-1, Math.min(1, readout)) || 0;
 
-/** The candidate that a window at `pose` stands for, given its read-outs. */
-export function refine(pose: Pose, score: number, readouts: Float32Array): Candidate {
-  if (readouts.length === 0) return { ...pose, stretch: 0, score, landmarks: [] };
+/** The candidate that a window at `pose` stands for, given its `count` read-outs from `at` on. */
+export function refine(
+  pose: Pose,
+  score: number,
+  readouts: Float32Array,
+  at: number,
+  count: number,
+): Candidate {
+  if (count === 0) return { ...pose, stretch: 0, score, landmarks: [] };
   const landmarks: Point[] = [];
-  for (let i = POSE_READOUTS.length; i < readouts.length; i += 2) {
+  for (let i = at + POSE_READOUTS.length; i < at + count; i += 2) {
     landmarks.push(pointFrom(pose, readouts[i], readouts[i + 1]));
   }
-  const { x, y } = pointFrom(pose, bounded(readouts[0]), bounded(readouts[1]));
-  const size = pose.size * Math.exp(bounded(readouts[2]));
+  const { x, y } = pointFrom(pose, bounded(readouts[at]), bounded(readouts[at + 1]));
+  const size = pose.size * Math.exp(bounded(readouts[at + 2]));
   return {
     x,
     y,
     size,
-    roll: pose.roll + bounded(readouts[4]),
-    stretch: bounded(readouts[3]),
+    roll: pose.roll + bounded(readouts[at + 4]),
+    stretch: bounded(readouts[at + 3]),
     score,
     landmarks,
   };

@@ -110,9 +110,16 @@ export function scanWindows(
 /** The band's accepted windows whose centre is in the image. */
 export function candidatesOf(frame: Frame, band: ScannedBand): Candidate[] {
   const candidates: Candidate[] = [];
+  const count = band.search.scan.cascade.readouts.length;
   for (let index = 0; index < band.accepted.length; index++) {
     const window = band.accepted[index];
-    const candidate = refine(band.poseOf(window), band.scores[window], band.readoutsOf(index));
+    const candidate = refine(
+      band.poseOf(window),
+      band.scores[window],
+      band.readouts,
+      index * band.readoutStride,
+      count,
+    );
     const { x, y } = candidate;
     if (x >= 0 && y >= 0 && x <= frame.width && y <= frame.height) candidates.push(candidate);
   }

@@ -37,9 +37,17 @@ export function rescore(
   carry: number,
 ): Candidate[] {
   const survivors: Candidate[] = [];
-  judgePoses(frame, pass, candidates, ({ accepted, scores, readoutsOf }, batch) => {
+  judgePoses(frame, pass, candidates, ({ accepted, scores, readouts, readoutStride }, batch) => {
     accepted.forEach((at, index) => {
-      survivors.push(refine(batch[at], scores[at] + carry * batch[at].score, readoutsOf(index)));
+      survivors.push(
+        refine(
+          batch[at],
+          scores[at] + carry * batch[at].score,
+          readouts,
+          index * readoutStride,
+          pass.cascade.readouts.length,
+        ),
+      );
     });
   });
   return survivors;

@@ -83,7 +83,8 @@ test("read-outs lead from a pose to its truth", () => {
         roll: pose.roll + change,
       };
       const truth = { ...other, stretch: 0.1, landmarks: [{ x: 5, y: 7 }] };
-      const reached = refine(pose, 0, Float32Array.from(readoutsFor(pose, truth)));
+      const readouts = Float32Array.from(readoutsFor(pose, truth));
+      const reached = refine(pose, 0, readouts, 0, readouts.length);
       for (const key of ["x", "y", "size", "roll", "stretch"])
         expect(reached[key]).toBeCloseTo(truth[key], 3);
       expect(reached.landmarks).toEqual([{ x: expect.closeTo(5, 3), y: expect.closeTo(7, 3) }]);

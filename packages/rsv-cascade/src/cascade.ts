@@ -37,6 +37,15 @@ export interface Stage extends Readout {
   readonly threshold: number;
 }
 
+/**
+ * A sum that counts only where it is above zero. It lets one part's vectors count for more when another's match, as a
+ * profile's ear does beside its nose, which a plain sum over parts cannot.
+ */
+export interface Hinge extends Readout {
+  /** The multiples of it that are added to the last stage's sum, and then to each read-out. */
+  readonly gains: Float32Array;
+}
+
 /** Classifiers of growing size that share their kernel values, so that easy input is rejected after a few. */
 export interface Cascade {
   readonly shape: Shape;
@@ -45,6 +54,7 @@ export interface Cascade {
   readonly stages: readonly Stage[];
   /** Further sums, such as the corrections to a box, for input that passes every stage. */
   readonly readouts: readonly Readout[];
+  readonly hinges?: readonly Hinge[];
 }
 
 /** The region that covers all of a shape. */

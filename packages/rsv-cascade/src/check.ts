@@ -14,8 +14,11 @@ function isFiniteArray(values: unknown): values is Float32Array {
 
 /** What is wrong with a cascade that came from outside, in a few words; or undefined if it is safe to run. */
 export function faultOfCascade(cascade: Cascade): string | undefined {
-  const { shape, banks, stages, readouts } = cascade ?? {};
-  if (!shape || ![banks, stages, readouts].every((list) => Array.isArray(list) && list.every(Boolean))) {
+  const { shape, banks, stages, readouts, hinges = [] } = cascade ?? {};
+  if (
+    !shape ||
+    ![banks, stages, readouts, hinges].every((list) => Array.isArray(list) && list.every(Boolean))
+  ) {
     return "a cascade lacks its shape, banks, stages or read-outs";
   }
   const sides = [shape.columns, shape.rows, shape.channels];
@@ -36,10 +39,12 @@ export function faultOfCascade(cascade: Cascade): string | undefined {
     size += bankSize(bank, shape);
   }
   if (size > LIMITS.vectors) return `a cascade has ${size} vectors, past the limit of ${LIMITS.vectors}`;
-  for (const { weights, bias } of [...stages, ...readouts]) {
+  for (const { weights, bias } of [...stages, ...readouts, ...hinges]) {
     const fits = isFiniteArray(weights) && weights.length > 0 && weights.length <= size;
     if (!fits || !Number.isFinite(bias)) return "some weights do not fit their vectors";
   }
+  if (!hinges.every(({ gains }) => isFiniteArray(gains) && gains.length === readouts.length + 1))
+    return "a hinge's gains do not fit the read-outs";
   const growing = stages.every(({ weights }, s) => s === 0 || weights.length >= stages[s - 1].weights.length);
   if (!growing || stages.at(-1)?.weights.length !== size)
     return "a cascade's stages do not grow to use all its vectors";

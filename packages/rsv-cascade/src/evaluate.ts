@@ -48,7 +48,8 @@ export function evaluateCascade(cascade: Cascade, vectors: Matrix): CascadeScore
   }
   const scores = new Float32Array(count);
   const depths = new Uint16Array(count);
-  const readouts = new Float32Array(count * cascade.readouts.length);
+  const width = cascade.readouts.length;
+  const readouts = new Float32Array(count * width);
   const grid = chooseGrid(cascade, rows);
   const { shape } = grid.cascade;
   const rowLength = dimensionOf(shape);
@@ -66,11 +67,12 @@ export function evaluateCascade(cascade: Cascade, vectors: Matrix): CascadeScore
         scores.set(verdicts.scores, first);
         depths.set(verdicts.depths, first);
         verdicts.accepted.forEach((row, index) => {
-          readouts.set(verdicts.readoutsOf(index), (first + row) * cascade.readouts.length);
+          const at = index * verdicts.readoutStride;
+          readouts.set(verdicts.readouts.subarray(at, at + width), (first + row) * width);
         });
       });
     }
   });
-  const table = wrapRows(readouts, Math.max(1, cascade.readouts.length));
+  const table = wrapRows(readouts, Math.max(1, width));
   return { scores, depths, readouts: table };
 }

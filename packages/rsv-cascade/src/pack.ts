@@ -1,6 +1,7 @@
 // Lays a cascade out in WebAssembly memory, as the records that assembly/evaluate.ts and assembly/group.ts declare.
 import { roundUp, type Workspace } from "@svmface/simd";
-import { type Bank, bankSize, type Cascade, type Readout, type Shape } from "./cascade.js";
+import { type Bank, bankSize, type Cascade, type Readout, type Stage } from "./cascade.js";
+import { withoutHinges } from "./hinges.js";
 
 const GROUP_WORDS = 12;
 const BATCH_SIZE = 256;
@@ -8,8 +9,9 @@ const BATCH_SIZE = 256;
 /** A cascade in a workspace's memory. */
 export interface PackedCascade {
   readonly address: number;
-  readonly shape: Shape;
-  readonly readoutCount: number;
+  readonly cascade: Cascade;
+  /** Floats from one accepted window's read-outs to the next's. */
+  readonly readoutStride: number;
 }
 
 /** Writes the bank's vectors from `first` on, up to four of them, and their record. */
@@ -43,7 +45,7 @@ function packGroup(
   workspace.view(Float32Array, record, GROUP_WORDS)[9] = -gamma / Math.LN2;
 }
 
-function packStages(workspace: Workspace<unknown>, { stages }: Cascade, slots: number[]): number {
+function packStages(workspace: Workspace<unknown>, stages: readonly Stage[], slots: number[]): number {
   const address = workspace.allocate(stages.length * 16);
   stages.forEach(({ weights, bias, threshold }, index) => {
     const groupCount = (slots[weights.length - 1] >> 2) + 1;
@@ -70,7 +72,7 @@ function interleave(readouts: readonly Readout[], slots: number[], groupCount: n
 
 /** Copies a cascade into a workspace, with its vectors rounded to whole numbers. */
 export function packCascade(workspace: Workspace<unknown>, cascade: Cascade): PackedCascade {
-  const { shape, banks, stages, readouts } = cascade;
+  const { shape, banks, stages, readouts } = withoutHinges(cascade);
   const groupCount = banks.reduce((sum, bank) => sum + Math.ceil(bankSize(bank, shape) / 4), 0);
   const groups = workspace.zeros(groupCount * GROUP_WORDS * 4);
   // Each bank starts a new group, so a vector's slot among the kernel values may be past its number.
@@ -89,7 +91,7 @@ export function packCascade(workspace: Workspace<unknown>, cascade: Cascade): Pa
     shape.channels,
     groups,
     groupCount,
-    packStages(workspace, cascade, slots),
+    packStages(workspace, stages, slots),
     stages.length,
     workspace.put(interleave(readouts, slots, groupCount)),
     Math.ceil(readouts.length / 4),
@@ -100,5 +102,5 @@ export function packCascade(workspace: Workspace<unknown>, cascade: Cascade): Pa
     workspace.allocate((BATCH_SIZE + 1) * 4),
     workspace.allocate(shape.rows * Math.ceil((shape.columns * shape.channels) / 8) * 4),
   );
-  return { address: workspace.put(record), shape, readoutCount: readouts.length };
+  return { address: workspace.put(record), cascade, readoutStride: roundUp(readouts.length, 4) };
 }

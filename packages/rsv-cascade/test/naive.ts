@@ -15,12 +15,15 @@ export function naiveCascade(cascade, input) {
     );
   });
   const sum = ({ weights, bias }) => weights.reduce((total, weight, i) => total + weight * values[i], bias);
+  const hinged = (output) =>
+    (cascade.hinges ?? []).reduce((total, hinge) => total + hinge.gains[output] * Math.max(0, sum(hinge)), 0);
   const sums = cascade.stages.map(sum);
+  sums[sums.length - 1] += hinged(0);
   const failed = cascade.stages.findIndex(({ threshold }, i) => sums[i] < threshold);
   return {
     depth: failed < 0 ? sums.length : failed,
     score: sums.at(failed),
-    readouts: cascade.readouts.map(sum),
+    readouts: cascade.readouts.map((readout, i) => sum(readout) + hinged(i + 1)),
     // Rounding may send an input this close to a threshold either way.
     borderline: cascade.stages.some(({ threshold }, i) => Math.abs(sums[i] - threshold) < 2e-3),
   };
@@ -50,5 +53,10 @@ export function randomCascade(seed, shape, readoutCount = 5) {
     ...readout(n),
     threshold: -0.5,
   }));
-  return { shape, banks, stages, readouts: Array.from({ length: readoutCount }, () => readout(size)) };
+  const readouts = Array.from({ length: readoutCount }, () => readout(size));
+  const hinges = Array.from({ length: random.below(2) * random.below(7) }, () => ({
+    ...readout(size),
+    gains: Float32Array.from({ length: readoutCount + 1 }, () => random.normal() / 4),
+  }));
+  return { shape, banks, stages, readouts, hinges };
 }

@@ -46,6 +46,37 @@ test("learns a ring and a read-out from nothing, the same way every time", async
   expect(error).toBeLessThan(0.02);
 });
 
+test("hinges learn what a sum over parts cannot, and rounding keeps it", async () => {
+  const corner = (x, y) =>
+    Array.from({ length: 100 }, () => Uint8Array.from([x, y], (side) => 60 + 120 * side + random.below(30)));
+  const [positives, negatives] = [
+    [...corner(0, 1), ...corner(1, 0)],
+    [...corner(0, 0), ...corner(1, 1)],
+  ];
+  const banks = [0, 1].map((x) => ({
+    region: { x, y: 0, columns: 1, rows: 1 },
+    gamma: 2e-4,
+    vectors: Float32Array.of(70, 190),
+  }));
+  async function errors(hingeCount) {
+    const hinges = Array.from({ length: hingeCount }, () => ({ ...zeros(4), gains: new Float32Array(1) }));
+    const blank = {
+      shape: { columns: 2, rows: 1, channels: 1 },
+      banks,
+      stages: [zeros(4)],
+      readouts: [],
+      hinges,
+    };
+    const options = { steps: 400, rounding: { step: 8, bits: 4 } };
+    const tuned = await tuneCascade(blank, { positives, negatives: [negatives] }, options);
+    expect(tuned.banks.every(({ vectors }) => vectors.every((value) => value % 8 === 0))).toBe(true);
+    const accepted = (rows) => evaluateCascade(tuned, rows).depths.filter(Boolean).length;
+    return positives.length - accepted(positives) + accepted(negatives);
+  }
+  expect(await errors(0)).toBeGreaterThan(50);
+  expect(await errors(8)).toBe(0);
+});
+
 test("no steps leave the scores as they were", async () => {
   const examples = draw();
   const tuned = await tuneCascade(start, examples, { steps: 50 });

@@ -1,8 +1,9 @@
 import type { Window } from "@svmface/detector";
 import { FEATURE_LAYOUTS } from "@svmface/image";
-import { wholeRegion } from "@svmface/rsv-cascade";
 import { type Dataset, quantile } from "./dataset.js";
 import { gridOfParts, type Plan } from "./plan.js";
+
+const VGA = 640 * 480;
 
 const clamp = (value: number, low: number, high: number) => Math.round(Math.min(high, Math.max(low, value)));
 
@@ -18,41 +19,43 @@ function windowFor(aspect: number, cells: number, margin: number): Window {
 /** The settings that suit a data set. The work grows with the root of the number of objects. */
 export function planTraining({ aspect, patches, photos, landmarks }: Dataset): Plan {
   const effort = Math.sqrt(patches.length);
-  const scanWindow = windowFor(aspect, 40, 0.06);
-  const verifierWindow = windowFor(aspect, 100, 0.15);
+  // Crops show nothing around their object, so a window must stay inside it.
+  const cropped = quantile(patches.map(({ size, photo }) => size ** 2 / (photo.width * photo.height)), 0.5) > 0.8;
+  const scanWindow = windowFor(aspect, 40, cropped ? -0.08 : 0.06);
+  const verifierWindow = windowFor(aspect, 90, cropped ? -0.05 : 0.12);
   const pixels = photos.reduce((sum, { width, height }) => sum + width * height, 0) / photos.length;
   const shared = {
-    sharpness: 0.7,
-    svm: { C: 5, bufferSize: clamp(100 * effort, 600, 6000), maxRounds: 3, lln: 0 },
-    tuning: { rounds: clamp(effort / 8, 3, 16), steps: clamp(20 * effort, 100, 1500), rate: 1 },
-    quantisation: 4,
+    sharpness: 1,
+    svm: { C: 5, bufferSize: clamp(100 * effort, 600, 6000), maxRounds: effort < 10 ? 1 : 3, lln: 0 },
+    tuning: { rounds: clamp(effort / 8, 3, 10), steps: clamp(25 * effort, 100, 5000), rate: 1.5, readoutWeight: 0.05 },
+    rounding: { step: 8, bits: 6 },
   };
   const sizes = patches.map(({ size }) => size);
-  const growths = patches.map(
-    ({ size, photo }) => size / Math.cbrt(Math.max(pixels, photo.width * photo.height)),
-  );
-  const vectorsPerPart = 4 * clamp(effort / 6, 2, 24);
+  const growths = patches.map(({ size, photo }) => size / Math.cbrt(Math.max(VGA, photo.width * photo.height)));
+  const { columns, rows } = scanWindow.shape;
   return {
     augmentation: {
       mirror: true,
       rotation: 6,
-      blurred: 0.2,
+      blurred: 0.15,
       darkened: 0.2,
       grainy: 0.1,
       covered: 0.1,
       cut: 0.08,
     },
     mining: {
-      patches: clamp(200 * effort, 1000, 40000),
-      photos: clamp((effort * 1e6) / pixels, Math.min(photos.length, 24), 3000),
+      patches: clamp(150 * effort, 600, 30000),
+      photos: clamp((effort * 5e5) / pixels, Math.min(photos.length, 12), 3000),
       negatives: clamp(400 * effort, 2000, 60000),
+      minSize: scanWindow.objectSize,
     },
     scan: {
       ...shared,
       ...scanWindow,
-      parts: [wholeRegion(scanWindow.shape)],
-      exits: [4, 8, 4 * clamp(effort, 6, 32)],
-      recall: [0.995, 0.995, 0.99],
+      parts: gridOfParts(scanWindow.shape, Math.max(columns, rows), 1),
+      exits: [4, 8, 4 * clamp(effort / 2, 4, 32)],
+      recall: [0.995, 0.995, 0.995],
+      roll: false,
       landmarks: false,
       stride: 1,
       scaleStep: 1.2,
@@ -61,15 +64,17 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
       {
         ...shared,
         ...verifierWindow,
-        parts: gridOfParts(verifierWindow.shape, 4, 2),
-        exits: [4, vectorsPerPart],
-        recall: [0.995, 0.999],
+        parts: gridOfParts(verifierWindow.shape, 4, 2.5),
+        exits: [4, 4 * clamp(effort / 6, 2, 16)],
+        hinges: effort < 20 ? 0 : 17,
+        recall: [0.998, 0.999],
+        roll: true,
         landmarks: landmarks.length > 0,
         maxOverlap: 0.6,
-        carry: 0.3,
+        carry: 0.5,
       },
     ],
-    minSize: Math.max(scanWindow.objectSize / 2, 0.7 * quantile(sizes, 0.02)),
+    minSize: Math.max(scanWindow.objectSize / 2, 0.6 * quantile(sizes, 0.02)),
     sizeGrowth: 0.5 * quantile(growths, 0.02),
     falsePositives: 0.05,
   };

@@ -149,8 +149,10 @@ async function run(input: HarvestInput, options: { signal?: AbortSignal }): Prom
       if (input.quota > 0) judgePoses(frame, verifier, candidates, sampler.visit);
       const hits = candidates.map(referee.objectAt);
       for (const object of scene.objects) {
-        const best = candidates.filter((_, i) => hits[i] === object).slice(0, POSITIVES_PER_PATCH);
-        for (const candidate of best) addPositive(candidate, object);
+        // The best, and one of the others, which the verifier must also put in their place.
+        const [best, ...others] = candidates.filter((_, i) => hits[i] === object);
+        if (best) addPositive(best, object);
+        if (others.length > 0) addPositive(others[random.below(others.length)], object);
       }
     } else {
       if (input.quota > 0) scanWindows(frame, [search], 0, sampler.visit);

@@ -21,7 +21,7 @@ export type Miner = (
 ) => Promise<Mined>;
 
 /** A job takes about a tenth of a second. The split must not depend on the executor, as the result depends on it. */
-const PATCHES_PER_JOB = 500;
+const PATCHES_PER_JOB = 125;
 const PIXELS_PER_JOB = 4e6;
 /** One job of patches in this many also gives negatives: parts of objects, and badly placed windows on them. */
 const NEAR_MISS_PERIOD = 8;
@@ -79,7 +79,7 @@ export function createMiner(dataset: Dataset, plan: Plan): Miner {
       let loading: Promise<Scene>[] = [];
       let pixels = 0;
       for (const [index, photo] of photos.entries()) {
-        const minSize = Math.max(plan.minSize, plan.sizeGrowth * Math.cbrt(photo.width * photo.height));
+        const minSize = Math.max(mining.minSize ?? plan.minSize, plan.sizeGrowth * Math.cbrt(photo.width * photo.height));
         const shrink = Math.max(1, minSize / (1.3 * scan.objectSize));
         loading.push(photo.load(shrink));
         pixels += (photo.width * photo.height) / shrink;

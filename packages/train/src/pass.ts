@@ -1,6 +1,6 @@
 import { POSE_READOUTS } from "@svmface/detector/engine";
 import type { TaskOptions } from "@svmface/kernel";
-import { type Cascade, quantiseCascade, type Readout } from "@svmface/rsv-cascade";
+import { type Cascade, quantiseCascade } from "@svmface/rsv-cascade";
 import { setThresholds, tuneCascade } from "@svmface/rsv-cascade/build";
 import { joinMined, type Mined } from "./mine.js";
 import type { PassPlan } from "./plan.js";
@@ -25,12 +25,6 @@ export type PassTrainer = (plan: PassPlan, context: PassContext) => Promise<Casc
 /** A round tunes on the examples of this many rounds, as hard negatives are scarce. */
 const REMEMBERED_ROUNDS = 3;
 
-/** Rounds weights to 8 significant bits, which halves their size in a file. */
-function shorten<Sum extends Readout>(sum: Sum): Sum {
-  const bits = new Uint32Array(sum.weights.slice().buffer).map((word) => (word + 0x8000) & 0xffff0000);
-  return { ...sum, weights: new Float32Array(bits.buffer) };
-}
-
 /** An SVM's reduced set, then rounds of mining and joint tuning at a falling rate. */
 export const trainPass: PassTrainer = async (plan, { mine, step, landmarkCount, seed }) => {
   const { recall } = plan;
@@ -49,27 +43,28 @@ export const trainPass: PassTrainer = async (plan, { mine, step, landmarkCount, 
     for (let earlier = Math.max(0, round - REMEMBERED_ROUNDS + 1); earlier <= round; earlier++) {
       if (!mined.has(earlier)) mined.set(earlier, await mine(cascades[earlier], earlier, 1, task));
     }
-    return joinMined([...mined.values()]);
+    const examples = joinMined([...mined.values()]);
+    // A read-out with no targets stays at zero.
+    for (
+      let at = POSE_READOUTS.indexOf("roll");
+      !plan.roll && at < examples.targets.data.length;
+      at += readoutCount
+    )
+      examples.targets.data[at] = Number.NaN;
+    return examples;
   }
 
   for (let round = 0; round < rounds; round++) {
     const tuned = await step(round + 1, async (task) => {
       const examples = await examplesFor(round, task);
       const rates = [rate * (1 - round / rounds), rate * (1 - (round + 1) / rounds)] as const;
-      let cascade = await tuneCascade(cascades[round], examples, {
+      const cascade = await tuneCascade(cascades[round], examples, {
         ...tuning,
         ...task,
         rates,
+        rounding: round === rounds - 1 ? plan.rounding : undefined,
         seed: seed + round,
       });
-      if (round === rounds - 1) {
-        const { stages, readouts } = cascade;
-        cascade = {
-          ...quantiseCascade(cascade, plan.quantisation),
-          stages: stages.map(shorten),
-          readouts: readouts.map(shorten),
-        };
-      }
       return setThresholds(cascade, (mined.get(round) as Mined).positives, { recall });
     });
     cascades.push(tuned as Cascade);

@@ -11,6 +11,8 @@ export interface PassPlan extends Window {
   readonly exits: readonly number[];
   /** For each exit, the share of the positives that reach it that it lets through. */
   readonly recall: readonly number[];
+  /** The number of hinges on the last exit. Default: none. */
+  readonly hinges?: number;
   /** The kernel's gamma, times the variance of a part's values summed over the part. */
   readonly sharpness: number;
   /** The SVM whose reduced set is the start. Without one, the vectors start from examples. */
@@ -31,8 +33,9 @@ export interface PassPlan extends Window {
     readonly steps: number;
     readonly rate: number;
   };
-  /** The vectors are rounded to multiples of this. */
-  readonly quantisation: number;
+  readonly rounding: NonNullable<TuneOptions["rounding"]>;
+  /** Whether it estimates the roll. The next pass's windows are then turned upright, which takes three times as long. */
+  readonly roll: boolean;
   /** Whether it places the landmarks. */
   readonly landmarks: boolean;
 }
@@ -51,7 +54,13 @@ export interface VerifierPlan extends PassPlan {
 export interface Plan {
   readonly augmentation: Augmentation;
   /** In each round: how many varied objects and varied photos are mined, and how many negatives each pool should get. */
-  readonly mining: { readonly patches: number; readonly photos: number; readonly negatives: number };
+  readonly mining: {
+    readonly patches: number;
+    readonly photos: number;
+    readonly negatives: number;
+    /** Takes the place of `minSize` in mining. A few photos give more negatives if smaller windows count too. */
+    readonly minSize?: number;
+  };
   readonly scan: ScanPlan;
   readonly verifiers: readonly VerifierPlan[];
   /** The model's default `minSize`, and how that grows with the image. */

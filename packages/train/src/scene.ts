@@ -14,7 +14,7 @@ export interface Scene {
 }
 
 /** A window is an example of an object from this IoU up, and of the background below the other. */
-const OVERLAP = { positive: 0.5, negative: 0.33 };
+const OVERLAP = { positive: 0.47, negative: 0.3 };
 
 /** Where the labels of a scene land in a view of it that turns, scales and perhaps mirrors. */
 export function moveLabels(

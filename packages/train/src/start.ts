@@ -70,7 +70,7 @@ function gammaFor({ sharpness, parts, shape }: PassPlan, examples: Rows): number
 
 /** Orders the vectors by exit, and within an exit by part, so that each stage adds to every part. */
 function assemble(
-  { shape, parts, exits }: PassPlan,
+  { shape, parts, exits, hinges = 0 }: PassPlan,
   gamma: number,
   starts: readonly PartStart[],
   readoutCount: number,
@@ -94,7 +94,17 @@ function assemble(
     };
   });
   const size = stages[stages.length - 1].weights.length;
-  return { shape, banks, stages, readouts: Array.from({ length: readoutCount }, () => blank(size)) };
+  return {
+    shape,
+    banks,
+    stages,
+    // Where there are hinges, they do the read-outs' work, and the file is smaller without both.
+    readouts: Array.from({ length: readoutCount }, () => blank(hinges > 0 ? stages[0].weights.length : size)),
+    hinges: Array.from({ length: hinges }, () => ({
+      ...blank(size),
+      gains: new Float32Array(readoutCount + 1),
+    })),
+  };
 }
 
 /** A sum of kernels over parts is one Gaussian expansion for each part, and each is reduced alone. */

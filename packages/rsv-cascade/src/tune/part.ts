@@ -9,6 +9,10 @@ import { roundUp, type Workspace } from "@svmface/simd";
 import type { Exports } from "../module.js";
 import { createParameters } from "./parameters.js";
 
+/** Vectors are kept within this many kernel widths of the mean example. Much further out, their kernel values underflow. */
+const TETHER = 4;
+const TETHER_PERIOD = 10;
+
 /** Addresses and sizes that all parts share. Outputs are the stages' sums, then the read-outs. */
 export interface Batch {
   readonly rows: number;
@@ -67,9 +71,21 @@ export function createPart(
       for (let i = 0; i < length; i++) visit(z, i * pitch + n, vector, i);
     });
   }
-  forEachCoordinate((z, at, vector, i) => {
-    z[at] = (vector[i] - centre[i]) * scale;
-  });
+  const loadVectors = () =>
+    forEachCoordinate((z, at, vector, i) => {
+      z[at] = (vector[i] - centre[i]) * scale;
+    });
+  loadVectors();
+
+  function tether() {
+    const z = floats(vectors.values, dimension * pitch);
+    for (let n = 0; n < count; n++) {
+      let squares = 0;
+      for (let at = n; at < z.length; at += pitch) squares += z[at] ** 2;
+      const shrink = TETHER / Math.sqrt(squares);
+      for (let at = n; shrink < 1 && at < z.length; at += pitch) z[at] *= shrink;
+    }
+  }
 
   return {
     numbers: layout.numbers,
@@ -78,10 +94,13 @@ export function createPart(
     /** The mean and the deviation of each vector's kernel values, over the last batch. */
     statistics: () => [floats(statistics, count), floats(statistics + stride, count)],
 
-    storeVectors() {
+    /** Writes the vectors back, rounded to multiples of `step` if there is one, and goes on with them as written. */
+    storeVectors(step?: number) {
       forEachCoordinate((z, at, vector, i) => {
-        vector[i] = z[at] / scale + centre[i];
+        const value = z[at] / scale + centre[i];
+        vector[i] = step ? Math.round(value / step) * step + 0 : value;
       });
+      loadVectors();
     },
 
     forward() {
@@ -176,8 +195,9 @@ export function createPart(
     },
 
     descend(step: number, vectorRate: number, weightRate: number, decay: number) {
-      vectors.descend(step, vectorRate / Math.sqrt(length), decay);
+      vectors.descend(step, vectorRate / Math.sqrt(length), 0);
       weights.descend(step, weightRate, decay);
+      if (vectorRate > 0 && step % TETHER_PERIOD === 0) tether();
     },
   };
 }

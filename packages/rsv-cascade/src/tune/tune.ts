@@ -2,6 +2,7 @@ import { createRandom, pace, type TaskOptions } from "@svmface/kernel";
 import { roundUp } from "@svmface/simd";
 import { type Bank, type Cascade, columnsOf, dimensionOf, type Readout, type Shape } from "../cascade.js";
 import { simd } from "../module.js";
+import { createHinges } from "./hinges.js";
 import { createObjective, type TuningExamples } from "./objective.js";
 import { createParameters } from "./parameters.js";
 import { type Batch, createPart, type Part, type PartLayout } from "./part.js";
@@ -11,20 +12,34 @@ export interface TuneOptions extends TaskOptions {
   readonly steps?: number;
   /** How fast to move at the first step and at the last, as multiples of a pace that suits most data. Default [1, 0]. */
   readonly rates?: readonly [first: number, last: number];
-  /** The share by which vectors are drawn to the mean example, and weights to zero, in a step at rate 1. Default 0.0003. */
+  /** The share by which weights are drawn to zero in a step at rate 1. Default 0.0003. */
   readonly decay?: number;
   /** What each read-out's loss counts for, beside the stages'. Default 0.02. */
   readonly readoutWeight?: number;
+  /**
+   * Makes the cascade small in a file: its vectors become multiples of `step`, and its weights keep `bits` significant
+   * bits. That costs less than rounding afterwards, as the last steps fit the weights to the rounded vectors.
+   */
+  readonly rounding?: { readonly step: number; readonly bits: number };
   readonly seed?: number;
 }
 
 const BATCH_ROWS = 256;
 const WARM_UP_STEPS = 30;
 const MEASURING_BATCHES = 24;
+/** With rounding, the vectors stand still for this share of the steps. */
+const SETTLING_SHARE = 0.15;
 /** The length of a vector's move, in kernel widths. */
 const VECTOR_RATE = 0.04;
 /** The length of the move of an output's weights. */
 const WEIGHT_RATE = 0.1;
+/** The move of a hinge's gain. */
+const GAIN_RATE = 0.001;
+
+function shorten(weight: number, bits = 24): number {
+  const unit = 2 ** (Math.floor(Math.log2(Math.abs(weight))) + 1 - bits);
+  return weight && Math.round(weight / unit) * unit;
+}
 
 function layOutParts(banks: readonly Bank[], shape: Shape): PartLayout[] {
   const layouts = new Map<string, PartLayout>();
@@ -81,9 +96,12 @@ export async function tuneCascade(
   examples: TuningExamples,
   options: TuneOptions = {},
 ): Promise<Cascade> {
-  const { steps = 1000, rates = [1, 0], decay = 3e-4, readoutWeight = 0.02, seed = 0 } = options;
-  const objective = createObjective(cascade, examples, readoutWeight, createRandom(seed));
-  const outputs: Readout[] = [...cascade.stages, ...cascade.readouts];
+  const { steps = 1000, rates = [1, 0], decay = 3e-4, readoutWeight = 0.02, rounding, seed = 0 } = options;
+  const random = createRandom(seed);
+  const objective = createObjective(cascade, examples, readoutWeight, random);
+  const { hinges = [] } = cascade;
+  const outputs: Readout[] = [...cascade.stages, ...cascade.readouts, ...hinges];
+  const units = outputs.map((_, o) => objective.units[o] ?? 1);
   const reach = outputs.map(({ weights }) => weights.length);
   const dimension = dimensionOf(cascade.shape);
   const width = roundUp(outputs.length, 8);
@@ -110,6 +128,7 @@ export async function tuneCascade(
   const banks = cascade.banks.map((bank) => ({ ...bank, vectors: bank.vectors.slice() }));
   const parts = layOutParts(banks, cascade.shape).map((layout) => createPart(workspace, batch, layout, mean));
   const biasParameters = createParameters(workspace, width);
+  const hinging = createHinges(workspace, hinges, objective.units, cascade.stages.length - 1);
   // Nothing is allocated from here on, so views stay valid.
   const biases = floats(biasParameters.values, width);
   const biasSlopes = floats(biasParameters.slopes, width);
@@ -124,32 +143,45 @@ export async function tuneCascade(
 
   const before = measureUnits(parts, width, forward);
   outputs.forEach(({ weights, bias }, o) => {
-    biases[o] = weights.reduce((sum, weight, n) => sum + weight * before[n].mean, bias) / objective.units[o];
+    biases[o] = weights.reduce((sum, weight, n) => sum + weight * before[n].mean, bias) / units[o];
+    // Hinges that start alike would stay alike.
+    const blank = o >= objective.units.length && !weights.some(Boolean);
     weights.forEach((weight, n) => {
-      before[n].weights[o] = (weight * before[n].deviation) / objective.units[o];
+      before[n].weights[o] = blank
+        ? random.normal() / Math.sqrt(weights.length)
+        : (weight * before[n].deviation) / units[o];
     });
   });
 
+  const moving = rounding ? Math.floor(steps * (1 - SETTLING_SHARE)) : steps;
   for (let step = 1; step <= steps; step++) {
+    if (step === moving + 1) for (const part of parts) part.storeVectors(rounding?.step);
     await pace(options, "Tuning", step / steps);
     const rate = (rates[0] + ((rates[1] - rates[0]) * step) / steps) * Math.min(1, step / WARM_UP_STEPS);
     forward();
+    hinging.forward(sums, width);
     objective.judge(sums, slopes, width);
+    hinging.backward(sums, slopes, width);
+    hinging.descend(step, GAIN_RATE * rate, decay * rate);
     for (const part of parts) {
       part.backward(reach);
-      part.descend(step, VECTOR_RATE * rate, (WEIGHT_RATE * rate) / Math.sqrt(before.length), decay * rate);
+      part.descend(
+        step,
+        step > moving ? 0 : VECTOR_RATE * rate,
+        (WEIGHT_RATE * rate) / Math.sqrt(before.length),
+        decay * rate,
+      );
     }
     for (let i = 0; i < slopes.length; i++) biasSlopes[i % width] += slopes[i];
     biasParameters.descend(step, WEIGHT_RATE * rate * 0.2, 0);
   }
 
-  for (const part of parts) part.storeVectors();
+  for (const part of parts) part.storeVectors(rounding?.step);
   const after = measureUnits(parts, width, forward);
   const tuned = reach.map((length, o): Readout => {
-    const unit = objective.units[o];
-    const weights = Float32Array.from(
-      { length },
-      (_, n) => (after[n].weights[o] * unit) / after[n].deviation,
+    const unit = units[o];
+    const weights = Float32Array.from({ length }, (_, n) =>
+      shorten((after[n].weights[o] * unit) / after[n].deviation, rounding?.bits),
     );
     return {
       weights,
@@ -157,5 +189,13 @@ export async function tuneCascade(
     };
   });
   const stages = cascade.stages.map((_, s) => ({ ...tuned[s], threshold: 0 }));
-  return { shape: cascade.shape, banks, stages, readouts: tuned.slice(stages.length) };
+  return {
+    shape: cascade.shape,
+    banks,
+    stages,
+    readouts: tuned.slice(stages.length, objective.units.length),
+    ...(cascade.hinges && {
+      hinges: tuned.slice(objective.units.length).map((sum, i) => ({ ...sum, gains: hinging.gainsOf(i) })),
+    }),
+  };
 }
