@@ -12,11 +12,12 @@ import {
   parseLibsvmModel,
   predict,
   predictProbabilities,
+  type SparseOptions,
   type SvmModel,
   trainSvm,
 } from "@svmface/smo";
-import { parseCsvData } from "@svmface/smo/csv";
-import { choose, parseSvmArguments, SVM_USAGE, type SvmArguments, toSvmOptions } from "./svm-arguments.js";
+import { type CsvOptions, parseCsvData } from "@svmface/smo/csv";
+import { choose, parseSvmArguments, SVM_USAGE, toSvmOptions } from "./svm-arguments.js";
 import {
   brief,
   describePredictions,
@@ -32,14 +33,20 @@ const readText = (path: string) => readAs(path, (bytes) => bytes.toString());
 /** LIBSVM takes indices as they come, so its files may count from 0. */
 const firstIndexIn = (...texts: string[]) => (texts.some((text) => /^[^#\r\n]*[ \t]0:/m.test(text)) ? 0 : 1);
 
-/** Reads the examples, whose indices must fit those of the model's text if there is one. */
-function readData(path: string, modelPath: string, { label }: SvmArguments, modelText = "") {
+/** Reads the examples, whose indices must fit those of the model's text if there is one, and their columns its names. */
+function readData(path: string, modelPath: string, options: CsvOptions, modelText = "") {
   return readAs(path, (bytes) => {
     const text = bytes.toString();
     const firstIndex: 0 | 1 = isTable(path) || isOwnFormat(modelPath) ? 1 : firstIndexIn(text, modelText);
-    const data = isTable(path) ? parseCsvData(text, { label }) : parseLibsvmData(text, { firstIndex });
+    const table = isTable(path) ? parseCsvData(text, options) : undefined;
+    const data = table ?? parseLibsvmData(text, { firstIndex });
     if (data.labels.length === 0) throw new Error("it holds no examples");
-    return { vectors: data.vectors, labels: data.labels as Label[], firstIndex };
+    return {
+      vectors: data.vectors,
+      labels: data.labels as Label[],
+      firstIndex,
+      featureNames: table?.featureNames,
+    };
   });
 }
 
@@ -52,7 +59,7 @@ async function train(words: readonly string[]): Promise<void> {
   const [dataPath, modelPath = `${basename(dataPath)}.model`] = args.files;
   const calibrated = choose(args, "b", [false, true], 0);
   const data = await readData(dataPath, modelPath, args);
-  const { labels, firstIndex } = data;
+  const { labels, firstIndex, featureNames } = data;
   const options = toSvmOptions(args, labels.length, data.vectors.shape[1] - 1 + firstIndex);
   const { type } = options;
   const validate = (folds: number) =>
@@ -76,7 +83,7 @@ async function train(words: readonly string[]): Promise<void> {
       `A LIBSVM model cannot hold the class ${JSON.stringify(odd)}: end the model's name in .smo, or use -s 3 to predict values.`,
     );
   }
-  const trained = await trainSvm(data, options);
+  const trained = { ...(await trainSvm(data, options)), ...(featureNames && { featureNames }) };
   const model = calibrated ? calibrate(trained, await validate(5)) : trained;
   await writeFileSafely(
     modelPath,
@@ -93,11 +100,19 @@ async function runModel(words: readonly string[]): Promise<void> {
   const calibrated = choose(args, "b", [false, true], 0);
   await refuseToOverwrite([outputPath], [dataPath, modelPath]);
   const modelText = isOwnFormat(modelPath) ? "" : await readText(modelPath);
-  const { vectors, labels, firstIndex } = await readData(dataPath, modelPath, args, modelText);
-  const columns = isTable(dataPath) ? vectors.shape[1] : undefined;
-  const saved = await readAs<SvmModel>(modelPath, (bytes) =>
-    isOwnFormat(modelPath) ? decodeSvm(bytes) : parseLibsvmModel(bytes, { firstIndex, columns }),
+  const readModel = (options: SparseOptions) =>
+    readAs<SvmModel>(modelPath, (bytes) =>
+      isOwnFormat(modelPath) ? decodeSvm(bytes) : parseLibsvmModel(bytes, options),
+    );
+  // A table needs the model's names, and then a LIBSVM model needs the table's width.
+  const featureNames = isTable(dataPath) ? (await readModel({})).featureNames : undefined;
+  const { vectors, labels, firstIndex } = await readData(
+    dataPath,
+    modelPath,
+    { ...args, featureNames },
+    modelText,
   );
+  const saved = await readModel({ firstIndex, columns: isTable(dataPath) ? vectors.shape[1] : undefined });
   if (calibrated && !saved.calibration)
     throw new Error(`${modelPath} has no probabilities: train it with -b 1.`);
 

@@ -124,6 +124,23 @@ test("a table with named classes trains into the own format, and cross-validates
   expect(await svmface("train", "-v", "2", table)).toBe("Cross Validation Accuracy = 100%\n");
 });
 
+test.for(["named.smo", "named.model"])("%s finds a table's columns by name", async (name) => {
+  const model = join(folder, name);
+  await svmface("train", write("a.csv", "up,down 0:1,y\n1,0,1\n2,0,1\n0,1,2\n0,2,2\n"), model);
+  await svmface("predict", write("b.csv", "id,Y,Down 0:1,UP\n7,1,0,2\n8,2,2,0\n"), model, output);
+  expect(readFileSync(output, "utf8")).toBe("1\n2\n");
+  const renamed = write("c.csv", "up,left,y\n1,0,1\n");
+  await expect(svmface("predict", renamed, model, output)).rejects.toThrow('lacks the column "down 0:1"');
+});
+
+test("LIBSVM reads a model that holds its columns' names", async (context) => {
+  needsProgram(context, "svm-predict");
+  await svmface("train", write("a.csv", "x: é,y\n1,1\n-1,-1\n"), ours);
+  expect(readFileSync(ours, "utf8")).toContain("x: é");
+  execFileSync("svm-predict", [tiny, ours, output]);
+  expect(readFileSync(output, "utf8")).toBe("1\n-1\n1\n-1\n");
+});
+
 test("an output never replaces an input", async () => {
   const link = join(folder, "link");
   symlinkSync(tiny, link);

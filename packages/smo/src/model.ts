@@ -33,6 +33,8 @@ export interface SvmModel<L extends Label = Label> {
   readonly precedence: readonly number[];
   /** One-vs-one: the pairs (0, 1), (0, 2), …, (1, 2), …. One-vs-all: one for each class. Otherwise just one. */
   readonly machines: readonly Machine[];
+  /** What the columns are called, if the model's maker adds that. Both file formats keep it; see `parseCsvData`. */
+  readonly featureNames?: readonly string[];
   readonly scaler?: Scaler;
   /** One for each machine: see `calibrate`. */
   readonly calibration?: readonly Sigmoid[];

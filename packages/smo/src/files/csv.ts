@@ -9,6 +9,11 @@ export interface CsvOptions {
    * class, target or y, or else the only one that holds words.
    */
   readonly label?: string | number;
+  /**
+   * The columns to read, in this order: a model's `featureNames`. They are found by name, in any case, and other columns
+   * are left out. A table with no header is read by position.
+   */
+  readonly featureNames?: readonly string[];
 }
 
 const LABEL_NAME = /^(labels?|class|target|y)$/i;
@@ -37,15 +42,30 @@ function findLabel(first: string[], last: string[], label: CsvOptions["label"]):
   );
 }
 
+const keyOf = (name: string) => name.normalize().toLowerCase();
+
+/** The positions of the named columns. Those that share a name are taken in their order. */
+function findFeatures(header: string[], names: readonly string[]): number[] {
+  const places = new Map<string, number[]>();
+  for (const [j, cell] of header.entries()) places.set(keyOf(cell), [...(places.get(keyOf(cell)) ?? []), j]);
+  return names.map((name) => {
+    const position = places.get(keyOf(name))?.shift();
+    if (position !== undefined) return position;
+    throw new RangeError(`The CSV lacks the column ${quote(name)}, which the model was trained on.`);
+  });
+}
+
 /**
  * Reads a table of numbers with one column of labels, which are numbers if all of them are. The header is optional; a column
  * with an empty name, such as a data frame's index, is left out. With semicolons between cells, decimals may have commas.
- * @throws If a cell is no number or a row has the wrong length, naming the row; or if the label column is unclear.
+ * `featureNames` are the header's names for the vectors' columns: keep them in the model, and pass them when reading test data.
+ * @throws If a cell is no number or a row has the wrong length, naming the row; or if the label column is unclear, or a
+ * named one is missing.
  */
 export function parseCsvData(
   text: Text,
   options: CsvOptions = {},
-): { vectors: Rows<Float64Array>; labels: Label[] } {
+): { vectors: Rows<Float64Array>; labels: Label[]; featureNames?: string[] } {
   const source = toText(text).replace(/\r\n?/g, "\n");
   if (source.includes("\0")) throw new SyntaxError("The CSV is not UTF-8 text.");
   const { data, errors, meta } = Papa.parse<string[]>(source, {
@@ -70,9 +90,12 @@ export function parseCsvData(
     typeof options.label === "string" ||
     first.some((cell, j) => (j === label ? LABEL_NAME.test(cell) : isWord(cell)));
   const rows = headed ? data.slice(1) : data;
-  const features = [...first.keys()].filter(
-    (j) => j !== label && (first[j] !== "" || (!headed && rows.some((row) => row[j]))),
-  );
+  const features =
+    headed && options.featureNames
+      ? findFeatures(first.with(label, ""), options.featureNames)
+      : [...first.keys()].filter(
+          (j) => j !== label && (first[j] !== "" || (!headed && rows.some((row) => row[j]))),
+        );
   if (features.length === 0) throw new SyntaxError("The CSV has no column besides its labels.");
   // Where both marks appear, one of them groups thousands, and a comma is then refused.
   const decimalComma =
@@ -98,5 +121,6 @@ export function parseCsvData(
   return {
     vectors: wrapRows(values, features.length),
     labels: numbers.some(Number.isNaN) ? rows.map((row) => row[label]) : numbers,
+    ...(headed && { featureNames: features.map((j) => first[j]) }),
   };
 }

@@ -23,6 +23,9 @@ const TYPES: Record<string, SvmType> = {
 };
 const KERNELS = { linear: "linear", polynomial: "polynomial", rbf: "gaussian", sigmoid: "sigmoid" } as const;
 
+/** Starts a last line of our own. LIBSVM stops reading after the last vector. */
+const NAMES_MARK = "# features ";
+
 const keyOf = (table: object, value: string) =>
   Object.entries(table).find((entry) => entry[1] === value)?.[0];
 
@@ -89,7 +92,15 @@ export function formatLibsvmModel(model: SvmModel, options: IndexOptions = {}): 
     ...(calibration && { probA, probB }),
     ...(classes.length > 0 && { nr_sv: groups.map((group) => group.size) }),
   };
+  if (model.featureNames) lines.push(NAMES_MARK + JSON.stringify(model.featureNames));
   return [...Object.entries(header).map((entry) => entry.flat().join(" ")), "SV", ...lines, ""].join("\n");
+}
+
+function readNames(text: string): Pick<SvmModel, "featureNames"> {
+  const at = text.indexOf(`${NAMES_MARK}[`);
+  if (at < 0) return {};
+  const [line] = text.slice(at + NAMES_MARK.length).split(/[\r\n]/, 1);
+  return { featureNames: JSON.parse(line).map(String) };
 }
 
 function readHeader(text: string) {
@@ -178,7 +189,7 @@ export function parseLibsvmModel(source: Text, options: SparseOptions = {}): Svm
     ).filter(weightOf);
     return { ...sides, support, weights: Float64Array.from(support, weightOf), bias: -sign * rho[index] };
   });
-  const model = { type, kernel, vectors, classes, precedence, machines, fits: [] };
+  const model = { type, kernel, vectors, classes, precedence, machines, fits: [], ...readNames(text) };
   if (!isClassifier(type) || !header.has("probA")) return model;
   const [probA, probB] = [header.numbers("probA", rho.length), header.numbers("probB", rho.length)];
   const calibration = machines.map((machine) => {
