@@ -1,0 +1,3 @@
+import { detectFaces } from "@svmface/face";
+
+addEventListener("message", ({ data }) => postMessage(detectFaces(data)));
