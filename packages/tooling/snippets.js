@@ -27,7 +27,7 @@ export function addPhotos(folder) {
 
 /** CommonJS has no top-level await, so what follows the imports goes into a function. */
 function withoutTopLevelAwait(code) {
-  const imports = /^import [^;]*;/gm;
+  const imports = /^ *import [^;]*;/gm;
   return `${code.match(imports).join("\n")}\n(async () => {${code.replace(imports, "")}})();`;
 }
 

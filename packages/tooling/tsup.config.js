@@ -12,4 +12,6 @@ export default {
   clean: true,
   splitting: true,
   shims: true,
+  // Without this, CJS gets require() in place of import(), and cannot load a library that is only ESM.
+  treeshake: true,
 };
