@@ -20,6 +20,8 @@ export interface AnnotateOptions extends DetectOptions {
   readonly models?: readonly Model[];
   /** Default: any free one. */
   readonly port?: number;
+  /** Told, in a sentence, if the file lists pictures that cannot be found. */
+  readonly onWarning?: (message: string) => void;
 }
 
 export interface Overview {
@@ -48,6 +50,11 @@ export async function openAlbum(folder: string, options: AnnotateOptions) {
     throw new Error(`There is no image in ${folder}; links that lead out of it do not count.`);
   if (!/\.json$/i.test(labels)) throw new Error(`Cannot write ${labels}: end a COCO file's name in .json.`);
   const editor = await editLabels(labels);
+  const { missing } = await editor.summarise();
+  if (missing.length > 0)
+    options.onWarning?.(
+      `${labels} lists pictures that cannot be found: ${missing.length} of them, such as ${JSON.stringify(missing[0])}. Their labels are kept.`,
+    );
   const detector = createDetector(models);
   const byName = new Map(paths.map((path) => [basename(path), path]));
   const previews = new Map<string, ReturnType<typeof makePreview>>();

@@ -47,3 +47,11 @@ test("other sites and host names are refused", async (context) => {
   expect(await put({ origin: new URL(url).origin })).toBe(200);
   expect(existsSync(labels)).toBe(true);
 });
+
+test("labels of a missing picture are reported", async () => {
+  const labels = JSON.stringify({ images: [{ id: 1, file_name: "renamed.png" }], annotations: [] });
+  const warnings = [];
+  const folder = folderOf({ "a.png": PICTURE, "labels.json": labels });
+  await (await serveAnnotator(folder, { onWarning: (message) => warnings.push(message) })).close();
+  expect(warnings).toEqual([expect.stringContaining('1 of them, such as "renamed.png"')]);
+});

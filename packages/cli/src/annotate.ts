@@ -24,6 +24,7 @@ async function annotate(folder: string, args: AnnotateArguments): Promise<void> 
     labels: args.out,
     names: args.label,
     port: args.port,
+    onWarning: warn,
   });
   console.log(url);
   console.error(`Every change is saved to ${labels}, which svmface train reads. Ctrl-C stops.`);

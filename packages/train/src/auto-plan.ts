@@ -20,18 +20,29 @@ function windowFor(aspect: number, cells: number, margin: number): Window {
 export function planTraining({ aspect, patches, photos, landmarks }: Dataset): Plan {
   const effort = Math.sqrt(patches.length);
   // Crops show nothing around their object, so a window must stay inside it.
-  const cropped = quantile(patches.map(({ size, photo }) => size ** 2 / (photo.width * photo.height)), 0.5) > 0.8;
+  const cropped =
+    quantile(
+      patches.map(({ size, photo }) => size ** 2 / (photo.width * photo.height)),
+      0.5,
+    ) > 0.8;
   const scanWindow = windowFor(aspect, 40, cropped ? -0.08 : 0.06);
   const verifierWindow = windowFor(aspect, 90, cropped ? -0.05 : 0.12);
   const pixels = photos.reduce((sum, { width, height }) => sum + width * height, 0) / photos.length;
   const shared = {
     sharpness: 1,
     svm: { C: 5, bufferSize: clamp(100 * effort, 600, 6000), maxRounds: effort < 10 ? 1 : 3, lln: 0 },
-    tuning: { rounds: clamp(effort / 8, 3, 10), steps: clamp(25 * effort, 100, 5000), rate: 1.5, readoutWeight: 0.05 },
+    tuning: {
+      rounds: clamp(effort / 8, 3, 10),
+      steps: clamp(25 * effort, 100, 5000),
+      rate: 1.5,
+      readoutWeight: 0.05,
+    },
     rounding: { step: 8, bits: 6 },
   };
   const sizes = patches.map(({ size }) => size);
-  const growths = patches.map(({ size, photo }) => size / Math.cbrt(Math.max(VGA, photo.width * photo.height)));
+  const growths = patches.map(
+    ({ size, photo }) => size / Math.cbrt(Math.max(VGA, photo.width * photo.height)),
+  );
   const { columns, rows } = scanWindow.shape;
   return {
     augmentation: {

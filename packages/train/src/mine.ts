@@ -79,7 +79,10 @@ export function createMiner(dataset: Dataset, plan: Plan): Miner {
       let loading: Promise<Scene>[] = [];
       let pixels = 0;
       for (const [index, photo] of photos.entries()) {
-        const minSize = Math.max(mining.minSize ?? plan.minSize, plan.sizeGrowth * Math.cbrt(photo.width * photo.height));
+        const minSize = Math.max(
+          mining.minSize ?? plan.minSize,
+          plan.sizeGrowth * Math.cbrt(photo.width * photo.height),
+        );
         const shrink = Math.max(1, minSize / (1.3 * scan.objectSize));
         loading.push(photo.load(shrink));
         pixels += (photo.width * photo.height) / shrink;

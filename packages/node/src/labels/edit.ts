@@ -35,8 +35,8 @@ export interface PictureLabels extends Size {
 
 /** Each call sees the file as it then is, so other programs may change it in between. */
 export interface LabelEditor {
-  /** The names of the categories, and the absolute paths of the listed pictures that exist. */
-  summarise(): Promise<{ labels: string[]; pictures: string[] }>;
+  /** The names of the categories, the absolute paths of the listed pictures, and the names of those that cannot be found. */
+  summarise(): Promise<{ labels: string[]; pictures: string[]; missing: string[] }>;
   read(picture: string): Promise<PictureLabels>;
   /**
    * Replaces a picture's boxes, and saves the file whole. Returns the new revision.
@@ -173,9 +173,10 @@ export async function editLabels(path: string): Promise<LabelEditor> {
   await load();
   return {
     summarise: () =>
-      inTurn(async ({ document, pictures }) => ({
+      inTurn(async ({ document, entries, pictures }) => ({
         labels: listOf(document.categories).map(({ name, id }) => String(name ?? id).trim()),
         pictures: pictures.filter(Boolean),
+        missing: entries.filter((_, i) => !pictures[i]).map(({ names }) => names[0]),
       })),
     read: (picture) =>
       inTurn(async (contents) => {

@@ -42,7 +42,7 @@ function findLabel(first: string[], last: string[], label: CsvOptions["label"]):
   );
 }
 
-const keyOf = (name: string) => name.normalize().toLowerCase();
+const keyOf = (name: string) => name.normalize().toUpperCase();
 
 /** The positions of the named columns. Those that share a name are taken in their order. */
 function findFeatures(header: string[], names: readonly string[]): number[] {
