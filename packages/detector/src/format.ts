@@ -9,7 +9,7 @@ const MAX_WINDOW_PIXELS = 256;
 
 type Limit = [name: string, value: unknown, low: number, high: number];
 
-function faultOfNumbers(limits: Limit[]): string | undefined {
+export function faultOfNumbers(limits: Limit[]): string | undefined {
   const broken = limits.find(
     ([, value, low, high]) => !(typeof value === "number" && value >= low && value <= high),
   );
@@ -32,7 +32,7 @@ function faultOfPass({ features, objectSize, cascade }: Pass, landmarkCount: num
   ]);
 }
 
-function faultOfModel(model: Model): string | undefined {
+export function faultOfModel(model: Model): string | undefined {
   const { label, aspect, landmarks, scan, verifiers, merging, calibration, defaults } = model ?? {};
   const named = Array.isArray(landmarks) && [label, ...landmarks].every((name) => typeof name === "string");
   if (!named || !Array.isArray(verifiers) || ![scan, calibration, defaults, ...verifiers].every(Boolean)) {

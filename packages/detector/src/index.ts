@@ -6,4 +6,21 @@ export { useWasm } from "./frame.js";
 export type { Merging, Model, Pass, Scan, Verifier, Window } from "./model.js";
 export type { DetectOptions } from "./options.js";
 export { iou, sharedArea, sizeOf } from "./overlap.js";
+export {
+  createPartDetector,
+  type FoundPart,
+  type PartDetection,
+  type PartDetector,
+} from "./parts/detector.js";
+export { decodePartModel, encodePartModel } from "./parts/format.js";
+export type { Part, PartModel, Voting } from "./parts/model.js";
 export type { Point } from "./pose.js";
+export {
+  createRegionClassifier,
+  createStateSmoother,
+  type RegionClassifier,
+  type RegionVerdict,
+} from "./region/classifier.js";
+export { decodeRegionModel, encodeRegionModel, type RegionModel } from "./region/model.js";
+export type { ImageRegion } from "./region/view.js";
+export { createTracker, type TrackedDetection, type Tracker, type TrackOptions } from "./track/tracker.js";

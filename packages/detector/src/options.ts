@@ -20,7 +20,7 @@ export interface DetectOptions {
 const ROLL_REACH = 25;
 const ROLL_STEP = 45;
 
-function checkRange(name: string, value: number | undefined, low: number, high: number): void {
+export function checkRange(name: string, value: number | undefined, low: number, high: number): void {
   if (value === undefined || (typeof value === "number" && value >= low && value <= high)) return;
   const range = high === Infinity ? `of at least ${low}` : `from ${low} to ${high}`;
   throw new RangeError(

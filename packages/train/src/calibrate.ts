@@ -1,4 +1,4 @@
-import { createDetector, type Model } from "@svmface/detector";
+import { createDetector, createPartDetector, type Model, type PartModel } from "@svmface/detector";
 import { pace, type TaskOptions } from "@svmface/kernel";
 import { fitSigmoid } from "@svmface/smo";
 import { boxesFor } from "./dataset.js";
@@ -17,12 +17,13 @@ export interface CalibrateOptions extends TaskOptions {
  * The model with its scores fitted to the chance of being right on some photos, and its default threshold set there.
  * The photos should be new to it, and have a box on every object.
  */
-export async function calibrateModel(
-  model: Model,
+export async function calibrateModel<Kind extends Model | PartModel>(
+  model: Kind,
   photos: readonly LabelledPhoto[],
   options: CalibrateOptions = {},
-): Promise<Model> {
-  const detector = createDetector({ ...model, calibration: PROBE });
+): Promise<Kind> {
+  const probe: Model | PartModel = { ...model, calibration: PROBE };
+  const detector = "parts" in probe ? createPartDetector(probe) : createDetector(probe);
   const outcomes: Outcome[] = [];
   for (const photo of photos) {
     await pace(options, "Calibrating", outcomes.length / photos.length);

@@ -7,6 +7,7 @@ import {
   cutWindow,
   describeWindow,
   type Frame,
+  judgeAccepted,
   judgePoses,
   type Pose,
   pointFrom,
@@ -19,12 +20,13 @@ import {
 } from "@svmface/detector/engine";
 import { FEATURE_LAYOUTS } from "@svmface/image";
 import { createRandom, type Job, pace, type Random } from "@svmface/kernel";
+import { createPartReferee, type PartTarget } from "./part-referee.js";
 import { createReferee, type Scene, type Truth } from "./scene.js";
 import { type Varying, varyPatch, varyPhoto } from "./vary.js";
 
 export interface HarvestInput extends Varying {
-  /** The last pass of this is the one being trained. */
-  readonly detector: Pick<Model, "scan" | "verifiers" | "aspect">;
+  /** The last pass of this is the one being trained. With `target`, it is to find parts of objects, in the scan's own cells. */
+  readonly detector: Pick<Model, "scan" | "verifiers" | "aspect"> & { readonly target?: PartTarget };
   readonly scenes: readonly Scene[];
   /** Patches show one object each, and give the positives. Photos give most of the negatives. */
   readonly kind: "patches" | "photos";
@@ -114,7 +116,7 @@ function join(rows: readonly Uint8Array[]): Uint8Array {
 }
 
 async function run(input: HarvestInput, options: { signal?: AbortSignal }): Promise<HarvestOutput> {
-  const { scan, verifiers, aspect } = input.detector;
+  const { scan, verifiers, aspect, target } = input.detector;
   const verifier: Verifier | undefined = verifiers.at(-1);
   const pass = verifier ?? scan;
   const random = createRandom(...input.seeds);
@@ -125,7 +127,8 @@ async function run(input: HarvestInput, options: { signal?: AbortSignal }): Prom
 
   function harvestScene(frame: Frame, scene: Scene) {
     const referee = createReferee(scene, aspect);
-    const sampler = createNegativeSampler(frame, pass, input.quota, referee.isBackground, random);
+    const { isBackground } = target ? createPartReferee(scene, target) : referee;
+    const sampler = createNegativeSampler(frame, pass, input.quota, isBackground, random);
     // Without negatives to find, only the object's own size matters.
     const own = input.quota === 0 ? scene.objects[0].size : undefined;
     const search = {
@@ -134,11 +137,22 @@ async function run(input: HarvestInput, options: { signal?: AbortSignal }): Prom
       maxSize: (own ?? Infinity) * 1.25,
     };
     const addPositive = (pose: Pose, object: Truth) => {
-      positives.push(describeWindow(frame, windowOf(pass), pose, verifier ? "verifier" : "scan"));
+      positives.push(describeWindow(frame, windowOf(pass), pose, verifier && !target ? "verifier" : "scan"));
       targets.push(...readoutsFor(pose, object).slice(0, pass.cascade.readouts.length));
     };
 
-    if (verifier) {
+    if (target) {
+      if (input.quota > 0)
+        scanWindows(frame, [search], 0, (band) =>
+          verifier ? judgeAccepted(frame, band, [verifier], sampler.visit) : sampler.visit(band),
+        );
+      const [object] = scene.objects;
+      for (const part of input.kind === "patches" ? target.wanted : []) {
+        const centre = object.landmarks[part];
+        if (Number.isFinite(centre.x))
+          addPositive(nearestWindow({ ...object, ...centre }, scan, random), object);
+      }
+    } else if (verifier) {
       const proposed: Candidate[] = [];
       scanWindows(frame, [search], 0, (band) => proposed.push(...candidatesOf(frame, band)));
       const candidates = thin(

@@ -3,9 +3,11 @@ export { boxesFor, chooseLabel, type Dataset, prepareDataset } from "./dataset.j
 export * from "./evaluate.js";
 export { harvestJob } from "./harvest.js";
 export type { Mined } from "./mine.js";
+export { type PartPlan, type PartsOptions, type PartsPlan, trainPartModel } from "./parts.js";
 export { type PassContext, type PassTrainer, trainPass } from "./pass.js";
 export { imageOf, type LabelledBox, type LabelledPhoto } from "./photo.js";
 export { gridOfParts, type PassPlan, type Plan, type ScanPlan, type VerifierPlan } from "./plan.js";
 export type { TrainingProgress } from "./progress.js";
+export { type RegionExample, type RegionOptions, trainRegionModel } from "./region.js";
 export { type Checkpoints, type TrainOptions, trainDetector, trainOnDataset } from "./train.js";
 export type { Augmentation } from "./vary.js";

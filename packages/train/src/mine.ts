@@ -26,7 +26,8 @@ const PIXELS_PER_JOB = 4e6;
 /** One job of patches in this many also gives negatives: parts of objects, and badly placed windows on them. */
 const NEAR_MISS_PERIOD = 8;
 
-function mirrorOrder(names: readonly string[]): number[] {
+/** For each name, the number of the one that takes its place in a mirror. */
+export function mirrorOrder(names: readonly string[]): number[] {
   const swaps: Record<string, string> = { left: "right", right: "left", Left: "Right", Right: "Left" };
   return names.map((name, i) => {
     const twin = names.indexOf(name.replace(/[Ll]eft|[Rr]ight/, (side) => swaps[side]));
@@ -49,7 +50,7 @@ export function joinMined(all: readonly Mined[]): Mined {
   };
 }
 
-export function createMiner(dataset: Dataset, plan: Plan): Miner {
+export function createMiner(dataset: Dataset, plan: Omit<Plan, "verifiers" | "falsePositives">): Miner {
   const { augmentation, mining, scan } = plan;
   const varying = {
     augmentation,

@@ -55,7 +55,11 @@ function pickColumns({ data, shape: [rows, width] }: Rows, columns: Int32Array):
   return wrapRows(picked, columns.length);
 }
 
-function gammaFor({ sharpness, parts, shape }: PassPlan, examples: Rows): number {
+/** The gamma that gives a plan's sharpness on some examples. */
+export function gammaFor(
+  { sharpness, parts, shape }: Pick<PassPlan, "sharpness" | "parts" | "shape">,
+  examples: Rows,
+): number {
   const [count, dimension] = examples.shape;
   const [sums, squares] = [new Float64Array(dimension), new Float64Array(dimension)];
   for (let i = 0; i < examples.data.length; i++) {

@@ -1,0 +1,66 @@
+import type { Region } from "@svmface/rsv-cascade";
+import { gridOfParts, type PartPlan, type PartsPlan } from "@svmface/train";
+
+// The thesis's windows of 30×10, 20×20, 20×20 and 20×15 pixels, in cells of 4×4, within one window of 7×5 cells.
+const WINDOWS = {
+  left_eyebrow: { x: 0, y: 1, columns: 7, rows: 3 },
+  left_eye: { x: 1, y: 0, columns: 5, rows: 5 },
+  left_nostril: { x: 1, y: 0, columns: 5, rows: 5 },
+  left_lip_corner: { x: 1, y: 0, columns: 5, rows: 4 },
+};
+
+/** Kernels of 3×3 cells that cover a window. */
+const kernelsOver = (window: Region) =>
+  gridOfParts(window, 3, 2).map((part) => ({ ...part, x: part.x + window.x, y: part.y + window.y }));
+
+const svm = { C: 5, bufferSize: 3000, maxRounds: 1, lln: 0 };
+
+const partPlan = ([name, window]: [string, Region]): PartPlan => ({
+  name,
+  parts: kernelsOver(window),
+  exits: [4, 12, 40],
+  recall: [0.93, 0.96, 0.9],
+  hinges: 11,
+  sharpness: 1.4,
+  svm,
+  tuning: { rounds: 4, steps: 3000, rate: 2.5, readoutWeight: 0.04 },
+  rounding: { step: 8, bits: 5 },
+  roll: true,
+});
+
+/** Every setting of the component model. */
+export const COMPONENTS_PLAN: PartsPlan = {
+  augmentation: {
+    mirror: true,
+    rotation: 7,
+    blurred: 0.25,
+    darkened: 0.2,
+    grainy: 0.1,
+    covered: 0.05,
+    cut: 0,
+  },
+  mining: { patches: 6000, photos: 600, negatives: 30000 },
+  scan: {
+    features: "gradients",
+    shape: { columns: 7, rows: 5, channels: 8 },
+    objectSize: 64,
+    stride: 1,
+    scaleStep: 1.2,
+    parts: [
+      { x: 1, y: 0, columns: 5, rows: 2 },
+      { x: 1, y: 2, columns: 5, rows: 2 },
+    ],
+    exits: [4, 12, 32],
+    recall: [0.93, 0.95, 0.93],
+    sharpness: 1.5,
+    svm,
+    tuning: { rounds: 3, steps: 5000, rate: 3, readoutWeight: 0 },
+    rounding: { step: 4, bits: 6 },
+    roll: false,
+    landmarks: false,
+  },
+  parts: Object.entries(WINDOWS).map(partPlan),
+  voting: { minVotes: 4, maxShift: 0.12, maxRatio: 1.3 },
+  minSize: 64,
+  sizeGrowth: 64 / Math.cbrt(640 * 480),
+};

@@ -1,0 +1,27 @@
+import type { Box, PixelImage } from "@svmface/image/simd";
+
+/** A copy of the pixels that a box touches, and where it starts. For a box outside the image, those of the nearest edge. */
+export function crop(image: PixelImage, box: Box): PixelImage & Box {
+  const channels = image.data.length / (image.width * image.height);
+  const span = (start: number, length: number, limit: number) => {
+    const from = Math.max(0, Math.min(limit - 1, Math.floor(start)));
+    return [from, Math.max(1, Math.min(limit, Math.ceil(start + length)) - from)];
+  };
+  const [x, width] = span(box.x, box.width, image.width);
+  const [y, height] = span(box.y, box.height, image.height);
+  const run = width * channels;
+  const data = new Uint8Array(run * height);
+  for (let row = 0; row < height; row++) {
+    const start = ((y + row) * image.width + x) * channels;
+    data.set(image.data.subarray(start, start + run), row * run);
+  }
+  return { data, x, y, width, height };
+}
+
+/** The square of a given side around a box's centre. */
+export const squareAround = ({ x, y, width, height }: Box, side: number): Box => ({
+  x: x + (width - side) / 2,
+  y: y + (height - side) / 2,
+  width: side,
+  height: side,
+});

@@ -1,0 +1,103 @@
+import type { Box, Image } from "@svmface/image/simd";
+import { FEATURE_LAYOUTS } from "@svmface/image/simd";
+import { type Detection, type Detector, findCandidates, passesOf, toDetection } from "../detector.js";
+import { createEngine, type Frame } from "../frame.js";
+import { thin } from "../group.js";
+import type { Model } from "../model.js";
+import { checkOptions, type DetectOptions, rollsFor, sizesFor } from "../options.js";
+import { iou } from "../overlap.js";
+import { pointFrom } from "../pose.js";
+import { findHits, type Hit } from "./hits.js";
+import { type PartModel, type PartPass, partPassesOf } from "./model.js";
+import { type Election, vote } from "./vote.js";
+
+/** The window in which a part was found. */
+export interface FoundPart extends Box {
+  readonly name: string;
+}
+
+export interface PartDetection extends Detection {
+  /** The parts that voted for it. Empty if only the whole-object model found it. */
+  readonly parts: readonly FoundPart[];
+}
+
+export interface PartDetector extends Detector {
+  detect(image: Image, options?: DetectOptions): PartDetection[];
+}
+
+/** Detections with a higher IoU are of the same object. */
+const SAME_OBJECT = 0.3;
+
+function boxOfPart({ window }: Hit, { name, features, objectSize, cascade }: PartPass): FoundPart {
+  const cell = FEATURE_LAYOUTS[features].cell / objectSize;
+  const span = (start: "x" | "y", side: "columns" | "rows") => {
+    const from = Math.min(...cascade.banks.map(({ region }) => region[start]));
+    const to = Math.max(...cascade.banks.map(({ region }) => region[start] + region[side]));
+    return [(cell * (from + to - cascade.shape[side])) / 2, cell * (to - from) * window.size];
+  };
+  const [[right, width], [down, height]] = [span("x", "columns"), span("y", "rows")];
+  const { x, y } = pointFrom(window, right, down);
+  return { name, x: x - width / 2, y: y - height / 2, width, height };
+}
+
+const oddsOf = (chance: number) => chance / (1 - chance);
+
+/** The calibration under which the part model's threshold comes to lie at the whole-object model's. */
+function alignedWith({ calibration: { gain, bias }, defaults }: PartModel, whole: Model) {
+  const shift = Math.log(oddsOf(whole.defaults.threshold) / oddsOf(defaults.threshold));
+  return { gain, bias: bias + (Number.isFinite(shift) ? shift : 0) };
+}
+
+/** An object that both found is missed only if both are wrong. The whole-object model gives its box, unless it is in doubt. */
+function combine(wholes: readonly Detection[], voted: readonly PartDetection[]): PartDetection[] {
+  const alone = new Set(voted);
+  const joined = wholes.map((whole): PartDetection => {
+    const match = [...alone].find((other) => iou(whole, other) > SAME_OBJECT);
+    if (!match) return { ...whole, parts: [] };
+    alone.delete(match);
+    const score = 1 - (1 - whole.score) * (1 - match.score);
+    const surer = whole.score >= Math.min(0.5, match.score) ? whole : match;
+    return { ...surer, score, parts: match.parts };
+  });
+  return [...joined, ...alone];
+}
+
+/**
+ * A detector that finds objects by a vote of their parts. Given a model of the `whole` object too, it reports what
+ * either finds, and what both half find; `threshold` is then on that model's scale.
+ */
+export function createPartDetector(model: PartModel, whole?: Model): PartDetector {
+  if (!model?.parts)
+    throw new TypeError("createPartDetector takes a part model; decodePartModel makes one of bytes.");
+  const passes = partPassesOf(model);
+  const calibration = whole ? alignedWith(model, whole) : model.calibration;
+  const outline: Model = { ...model, calibration, landmarks: [], verifiers: [] };
+  const engine = createEngine([model.scan, ...passes, ...passesOf(whole ? [whole] : [])]);
+
+  function findByParts(frame: Frame, options: DetectOptions): PartDetection[] {
+    // Beside a whole-object model, small objects are left to that: enlarging the image would cost more than it finds.
+    const sizes = sizesFor(outline, frame, options);
+    const minSize = whole ? Math.max(sizes.minSize, model.scan.objectSize) : sizes.minSize;
+    const search = { scan: model.scan, minSize, maxSize: sizes.maxSize };
+    const hits = rollsFor(options).flatMap((roll) => findHits(frame, search, passes, roll));
+    const elections = thin(vote(hits, model.voting), model.aspect, SAME_OBJECT) as Election[];
+    return elections.map((election) => ({
+      ...toDetection(election, outline),
+      parts: election.voters.map((hit) => boxOfPart(hit, passes[hit.part])),
+    }));
+  }
+
+  return {
+    detect(image, options = {}) {
+      checkOptions(options);
+      const { threshold = (whole ?? model).defaults.threshold } = options;
+      const found = engine(image, (frame) => {
+        const voted = findByParts(frame, options);
+        if (!whole) return voted;
+        const wholes = findCandidates(frame, [whole], options)[0].map((each) => toDetection(each, whole));
+        return combine(wholes, voted);
+      });
+      return found.filter(({ score }) => score >= threshold).sort((a, b) => b.score - a.score);
+    },
+  };
+}

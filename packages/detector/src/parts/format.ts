@@ -1,0 +1,48 @@
+import { damaged, decodeContainer, encodeContainer } from "@svmface/kernel/container";
+import { faultOfModel, faultOfNumbers } from "../format.js";
+import { POSE_READOUTS } from "../pose.js";
+import type { PartModel } from "./model.js";
+
+const FORMAT = { kind: "part detector", version: 1 };
+
+function faultOfPartModel(model: PartModel): string | undefined {
+  const { scan, parts, voting } = model ?? {};
+  if (!Array.isArray(parts) || ![scan, voting, ...parts].every(Boolean))
+    return "some of its fields are missing";
+  const names = parts.flatMap(({ name, twin }) => (twin === undefined ? [name] : [name, twin]));
+  const verifiers = parts.map(({ cascade }) => ({ ...scan, cascade, maxOverlap: 0, carry: 0 }));
+  const fault = faultOfModel({ ...model, landmarks: names, verifiers });
+  if (fault) return fault;
+  const { columns, rows } = scan.cascade.shape;
+  return faultOfNumbers([
+    ["minVotes", Number.isInteger(voting.minVotes) && voting.minVotes, 1, names.length],
+    ["maxShift", voting.maxShift, 0, 2],
+    ["maxRatio", voting.maxRatio, 1, 4],
+    ...verifiers.flatMap(({ cascade: { shape, readouts } }): Parameters<typeof faultOfNumbers>[0] => [
+      ["parts' number of columns", shape.columns, columns, columns],
+      ["parts' number of rows", shape.rows, rows, rows],
+      ["parts' number of read-outs", readouts.length, POSE_READOUTS.length, POSE_READOUTS.length],
+    ]),
+  ]);
+}
+
+/**
+ * Saves a part model, without loss.
+ * @throws RangeError if it could not be read back.
+ */
+export function encodePartModel(model: PartModel): Uint8Array {
+  const fault = faultOfPartModel(model);
+  if (fault) throw new RangeError(`This model cannot be saved: ${fault}.`);
+  return encodeContainer(FORMAT, model);
+}
+
+/**
+ * Reads and checks a saved part model.
+ * @throws Error of one sentence if the bytes are no part model, are damaged, or need a newer release.
+ */
+export function decodePartModel(bytes: Uint8Array | ArrayBuffer): PartModel {
+  const model = decodeContainer(FORMAT, bytes).value as PartModel;
+  const fault = faultOfPartModel(model);
+  if (fault) throw damaged(fault);
+  return model;
+}

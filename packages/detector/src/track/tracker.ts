@@ -1,0 +1,99 @@
+import { checkImage, type Image, type PixelImage } from "@svmface/image/simd";
+import { crop, squareAround } from "../crop.js";
+import { createDetector, type Detection } from "../detector.js";
+import type { Model } from "../model.js";
+import { checkOptions, checkRange, type DetectOptions } from "../options.js";
+import { iou, sizeOf } from "../overlap.js";
+import { shifted } from "./motion.js";
+import { advance, match, type Track, type TrackRules, update } from "./tracks.js";
+
+/** `threshold` is the score that gains an object. */
+export interface TrackOptions extends DetectOptions {
+  /** The score that keeps an object once it is gained. Default: a quarter of `threshold`. */
+  readonly keepThreshold?: number;
+  /** Frames from one full scan to the next, and so the longest that a newcomer waits. Default 8; 1 scans every frame. */
+  readonly scanEvery?: number;
+  /** The number of frames for which an object may go unseen and keep its id. Default 25. */
+  readonly patience?: number;
+  /** How strongly boxes are steadied, from 0 (not at all) to 0.95. Default 0.75. */
+  readonly smoothing?: number;
+}
+
+export interface TrackedDetection extends Detection {
+  /** The same in every frame. Ids count from 1, and are never used again. */
+  readonly id: number;
+}
+
+export interface Tracker {
+  /**
+   * The objects that are seen in the video's next frame, by rising id.
+   * @throws TypeError or RangeError, naming what is wrong with the image.
+   */
+  track(frame: Image): TrackedDetection[];
+}
+
+/** A known object is looked for in a square of this many of its sizes, at sizes within this ratio of its own. */
+const NEARBY = { side: 1.8, ratio: 1.2 };
+/** Detections in neighbouring squares with a higher IoU are of the same object. */
+const SAME_OBJECT = 0.4;
+
+/**
+ * Follows the objects of one or more models through one video. Between full scans it looks only near those that it knows.
+ * @throws RangeError naming the first option that is out of range.
+ */
+export function createTracker(model: Model | readonly Model[], options: TrackOptions = {}): Tracker {
+  const { threshold, keepThreshold, scanEvery = 8, patience = 25, smoothing = 0.75, ...search } = options;
+  checkOptions(options);
+  checkRange("keepThreshold", keepThreshold, 0, threshold ?? 1);
+  checkRange("scanEvery", scanEvery, 1, Infinity);
+  checkRange("patience", patience, 0, Infinity);
+  checkRange("smoothing", smoothing, 0, 0.95);
+  const detector = createDetector(model);
+  const gainAt = new Map(
+    [model].flat().map(({ label, defaults }) => [label, threshold ?? defaults.threshold]),
+  );
+  const lowest = Math.min(...gainAt.values());
+  const keeping = { ...search, threshold: Math.min(lowest, keepThreshold ?? lowest / 4) };
+
+  let [tracks, lastId, sinceScan]: [Track[], number, number] = [[], 0, 0];
+  const rules: TrackRules = {
+    gains: ({ label, score }) => score >= (gainAt.get(label) as number),
+    patience,
+    smoothing,
+    nextId: () => ++lastId,
+  };
+
+  /** Gives nothing if a full scan is due, would cost less, or is needed to find an object that was there a frame ago. */
+  function searchNearby(image: PixelImage): Detection[] | undefined {
+    const area = tracks.reduce((sum, { estimate }) => sum + (NEARBY.side * sizeOf(estimate)) ** 2, 0);
+    const crowded = tracks.length > 1 && area > image.width * image.height;
+    if (sinceScan >= scanEvery || crowded || tracks.every(({ missed }) => missed > 0)) return undefined;
+    const found = tracks.flatMap(({ estimate }) => {
+      const size = sizeOf(estimate);
+      const piece = crop(image, squareAround(estimate, NEARBY.side * size));
+      const sizes = { minSize: size / NEARBY.ratio, maxSize: size * NEARBY.ratio };
+      return detector.detect(piece, { ...keeping, ...sizes }).map((each) => shifted(each, piece));
+    });
+    const distinct: Detection[] = [];
+    for (const each of found.sort((a, b) => b.score - a.score)) {
+      if (!distinct.some((other) => other.label === each.label && iou(other, each) > SAME_OBJECT))
+        distinct.push(each);
+    }
+    const matches = match(tracks, distinct);
+    // Newcomers wait for a full scan, as a square's edge may cut them.
+    return tracks.every((track) => track.missed > 0 || matches.has(track))
+      ? [...matches.values()]
+      : undefined;
+  }
+
+  return {
+    track(frame) {
+      const image = checkImage(frame);
+      tracks = advance(tracks, image);
+      const nearby = searchNearby(image);
+      sinceScan = nearby ? sinceScan + 1 : 1;
+      tracks = update(tracks, nearby ?? detector.detect(image, keeping), rules);
+      return tracks.filter(({ missed }) => missed === 0).map(({ id, estimate }) => ({ id, ...estimate }));
+    },
+  };
+}
