@@ -1,6 +1,6 @@
 import type { Analysis } from "./worker.js";
 
-const [BOX_COLOUR, LANDMARK_COLOUR] = ["#19e68c", "#ff2d78"];
+const BOX_COLOUR = "#19e68c";
 /** The longer side of a canvas, in its own pixels. */
 const SIDE = 1000;
 /** A model of the thesis's kind has dozens of stages, which the legend lumps into this many lines. */
@@ -29,10 +29,10 @@ export function drawDetections(canvas: HTMLCanvasElement, { picture, detections 
       context.fillStyle = "#06130d";
       context.fillText(score.toFixed(2), x * scale + 4, y * scale - 6, 58);
     }
-    context.fillStyle = LANDMARK_COLOUR;
+    context.fillStyle = BOX_COLOUR;
     for (const point of landmarks) {
       context.beginPath();
-      context.arc(point.x * scale, point.y * scale, Math.max(2, (width * scale) / 36), 0, 2 * Math.PI);
+      context.arc(point.x * scale, point.y * scale, Math.max(2, (width * scale) / 28), 0, 2 * Math.PI);
       context.fill();
     }
   }
