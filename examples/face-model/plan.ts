@@ -67,5 +67,9 @@ export const FACE_PLAN: Plan = {
   ],
   minSize: 24,
   sizeGrowth: 24 / Math.cbrt(640 * 480),
+  softness: 6,
   falsePositives: 0.05,
 };
+
+/** Near copies of a candidate teach nothing, but they do vote; so the finished verifiers keep more of them. */
+export const FINISHED_VERIFIERS = [{ maxOverlap: 0.7 }, { maxOverlap: 0.85, carry: 1 }];

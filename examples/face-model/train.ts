@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { checkpointsIn, createThreads, readLabels, writeModel } from "@svmface/node";
 import { calibrateModel, trainDetector } from "@svmface/train";
 import { readTrainingPhotos } from "./data.js";
-import { FACE_PLAN } from "./plan.js";
+import { FACE_PLAN, FINISHED_VERIFIERS } from "./plan.js";
 
 const [data = "../shared/data", workers] = process.argv.slice(2);
 const executor = createThreads({ workers: workers ? Number(workers) : undefined });
@@ -20,5 +20,9 @@ const trained = await trainDetector(await readTrainingPhotos(data), {
   },
 });
 await executor.close();
+const verifiers = trained.verifiers.map((verifier, i) => ({ ...verifier, ...FINISHED_VERIFIERS[i] }));
 const validation = await readLabels(join(data, "validation/annotations.json"));
-await writeModel("packages/face/models/face.svmf", await calibrateModel(trained, validation, FACE_PLAN));
+await writeModel(
+  "packages/face/models/face.svmf",
+  await calibrateModel({ ...trained, verifiers }, validation, FACE_PLAN),
+);

@@ -67,10 +67,10 @@ export function findCandidates(
       proposed[searches.indexOf(band.search)].push(candidatesOf(frame, band)),
     );
   }
-  return models.map(({ verifiers, aspect, merging }, index) => {
+  return models.map(({ verifiers, aspect, merging, softness }, index) => {
     const { minSize, maxSize } = searches[index];
-    const hits = verify(frame, verifiers, proposed[index].flat(), aspect);
-    const found = merging ? merge(hits, aspect, merging) : group(hits, aspect);
+    const hits = verify(frame, verifiers, ([] as Candidate[]).concat(...proposed[index]), aspect);
+    const found = merging ? merge(hits, aspect, merging) : group(hits, aspect, softness);
     return found.filter(({ size }) => size * SIZE_TOLERANCE >= minSize && size <= maxSize * SIZE_TOLERANCE);
   });
 }

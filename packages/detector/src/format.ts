@@ -49,6 +49,7 @@ export function faultOfModel(model: Model): string | undefined {
       ["threshold", defaults.threshold, 0, 1],
       ["minSize", defaults.minSize, 0, 65535],
       ["sizeGrowth", defaults.sizeGrowth, 0, 1000],
+      ["softness", model.softness ?? 0, 0, 1e6],
       ["overlap", merging ? merging.overlap : 0, 0, 1],
       ["minHits", merging ? Number.isInteger(merging.minHits) && merging.minHits : 1, 1, 1000],
       ...verifiers.flatMap(({ maxOverlap, carry }): Limit[] => [

@@ -2,14 +2,19 @@ import type { Box } from "@svmface/image/simd";
 import { iou, sharedArea } from "./overlap.js";
 import { boxOf, type Candidate, wrapAngle } from "./pose.js";
 
-/** Two detections with a higher IoU, or with more of the smaller one covered, are of the same object. */
-const SAME_OBJECT = { iou: 0.3, cover: 0.7 };
+/**
+ * Two detections with a higher `iou`, or with more of the smaller one covered, are of the same object. Above `vote`,
+ * the weaker also has a say in its place and score.
+ */
+const SAME_OBJECT = { iou: 0.3, cover: 0.7, vote: 0.4 };
 /** Candidates further apart in roll are different readings of a place, and neither stands for the other. */
 const SAME_ROLL = Math.PI / 6;
 
 interface Entry {
   readonly candidate: Candidate;
   readonly box: Box;
+  readonly left: number;
+  readonly right: number;
   taken: boolean;
 }
 
@@ -22,9 +27,10 @@ function cluster(
   aspect: number,
   belongs: (best: Entry, other: Entry) => boolean,
 ) {
-  const entries = candidates.map(
-    (candidate): Entry => ({ candidate, box: boxOf(candidate, aspect), taken: false }),
-  );
+  const entries = candidates.map((candidate): Entry => {
+    const box = boxOf(candidate, aspect);
+    return { candidate, box, left: box.x, right: box.x + box.width, taken: false };
+  });
   entries.sort((a, b) => b.candidate.score - a.candidate.score);
   const bandHeight = 2 * entries.reduce((least, { box }) => Math.min(least, box.height), Infinity);
   const bands = new Map<number, Entry[]>();
@@ -42,9 +48,10 @@ function cluster(
     if (best.taken) continue;
     best.taken = true;
     const members = [best];
+    const { x, width } = best.box;
     forEachBand(best.box, (band) => {
       for (const other of band) {
-        if (other.taken || !belongs(best, other)) continue;
+        if (other.left > x + width || other.right < x || other.taken || !belongs(best, other)) continue;
         other.taken = true;
         members.push(other);
       }
@@ -69,12 +76,14 @@ function sameObject({ box: a }: Entry, { box: b }: Entry): boolean {
   return iou(a, b) > SAME_OBJECT.iou || sharedArea(a, b) > SAME_OBJECT.cover * smaller;
 }
 
-/** The best member's score, at the mean pose of those that agree with it. Weaker members count for less. */
-function blend(members: readonly Entry[]): Candidate {
+/** The mean pose of the members that agree with the best, and the soft maximum of their scores. */
+function blend(members: readonly Entry[], softness: number): Candidate {
   const best = members[0].candidate;
-  const voters = members.filter((member) => alike(members[0], member, 0.5)).map(({ candidate }) => candidate);
-  if (voters.length < 2) return best;
-  const weights = voters.map(({ score }) => Math.exp((score - best.score) / 4));
+  const voters = members
+    .filter((member) => alike(members[0], member, SAME_OBJECT.vote))
+    .map(({ candidate }) => candidate);
+  if (voters.length < 2 || softness === 0) return best;
+  const weights = voters.map(({ score }) => Math.exp((score - best.score) / softness));
   const total = weights.reduce((sum, weight) => sum + weight);
   const mean = (value: (voter: Candidate) => number) =>
     voters.reduce((sum, voter, i) => sum + weights[i] * value(voter), 0) / total;
@@ -84,7 +93,7 @@ function blend(members: readonly Entry[]): Candidate {
     size: mean(({ size }) => size),
     roll: best.roll + mean(({ roll }) => wrapAngle(roll - best.roll)),
     stretch: mean(({ stretch }) => stretch),
-    score: best.score,
+    score: best.score + softness * Math.log(total),
     landmarks: best.landmarks.map((_, i) => ({
       x: mean(({ landmarks }) => landmarks[i].x),
       y: mean(({ landmarks }) => landmarks[i].y),
@@ -93,6 +102,6 @@ function blend(members: readonly Entry[]): Candidate {
 }
 
 /** One candidate for each object, best first. */
-export function group(candidates: readonly Candidate[], aspect: number): Candidate[] {
-  return cluster(candidates, aspect, sameObject).map(blend);
+export function group(candidates: readonly Candidate[], aspect: number, softness = 0): Candidate[] {
+  return cluster(candidates, aspect, sameObject).map((members) => blend(members, softness));
 }

@@ -56,6 +56,11 @@ export interface Model {
   readonly verifiers: readonly Verifier[];
   /** Without it, the best candidate of each place stands for those around it. */
   readonly merging?: Merging;
+  /**
+   * The candidates on one object pool their scores into softness · ln Σ exp(score / softness), so that agreement counts,
+   * and their poses with the same weights. The default, 0, keeps the best one as it is.
+   */
+  readonly softness?: number;
   /** A detection's score is the logistic function of gain · (the last pass's score) + bias. */
   readonly calibration: { readonly gain: number; readonly bias: number };
   readonly defaults: {

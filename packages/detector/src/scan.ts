@@ -82,7 +82,7 @@ function scanLevel(
           const { x, y } = pointFrom(level, right, down);
           return { x, y, size: objectSize * scale, roll };
         };
-        visit({ ...scores, search, map, step: stride, poseOf });
+        visit(Object.assign(scores, { search, map, step: stride, poseOf }));
       }
     });
   }

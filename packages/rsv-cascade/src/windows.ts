@@ -46,8 +46,20 @@ export function evaluateWindows(
   const depths = workspace.allocate(count * 2);
   const accepted = workspace.allocate(count * 4);
   const readouts = workspace.allocate(count * readoutStride * 4);
-  const grid = [table, across, down, step, scores, depths, accepted, readouts];
-  const passed = workspace.wasm.evaluate(address, map.address, map.columns, map.rows, ...grid);
+  const passed = workspace.wasm.evaluate(
+    address,
+    map.address,
+    map.columns,
+    map.rows,
+    table,
+    across,
+    down,
+    step,
+    scores,
+    depths,
+    accepted,
+    readouts,
+  );
   const verdicts = {
     across,
     scores: workspace.view(Float32Array, scores, count),
@@ -61,7 +73,7 @@ export function evaluateWindows(
 
 /** The verdict of the last stage, now that its hinges can be added. */
 function judgeWithHinges(cascade: Cascade, verdicts: WindowScores): WindowScores {
-  const { scores, depths, accepted, readouts, readoutStride } = verdicts;
+  const { across, scores, depths, accepted, readouts, readoutStride } = verdicts;
   const { threshold } = cascade.stages[cascade.stages.length - 1];
   let kept = 0;
   for (let index = 0, at = 0; index < accepted.length; index++, at += readoutStride) {
@@ -73,5 +85,5 @@ function judgeWithHinges(cascade: Cascade, verdicts: WindowScores): WindowScores
       accepted[kept++] = window;
     }
   }
-  return { ...verdicts, accepted: accepted.subarray(0, kept) };
+  return { across, scores, depths, accepted: accepted.subarray(0, kept), readouts, readoutStride };
 }

@@ -34,7 +34,7 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
     tuning: {
       rounds: clamp(effort / 8, 3, 10),
       steps: clamp(25 * effort, 100, 5000),
-      rate: 1.5,
+      rate: Math.min(2, effort / 15),
       readoutWeight: 0.05,
     },
     rounding: { step: 8, bits: 6 },
@@ -87,6 +87,7 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
     ],
     minSize: Math.max(scanWindow.objectSize / 2, 0.6 * quantile(sizes, 0.02)),
     sizeGrowth: 0.5 * quantile(growths, 0.02),
+    softness: 2,
     falsePositives: 0.05,
   };
 }

@@ -4,6 +4,7 @@ import type { Dataset } from "./dataset.js";
 import { type HarvestInput, type HarvestOutput, harvestJob } from "./harvest.js";
 import type { Plan } from "./plan.js";
 import type { Scene } from "./scene.js";
+import type { Varying } from "./vary.js";
 
 /** Examples for one pass. `HarvestOutput` says what the pools of negatives hold. */
 export interface Mined {
@@ -36,7 +37,7 @@ export function mirrorOrder(names: readonly string[]): number[] {
 }
 
 /** `count` of the items in random order, each about equally often. */
-function deal<Item>(items: readonly Item[], count: number, seeds: readonly number[]): Item[] {
+export function deal<Item>(items: readonly Item[], count: number, seeds: readonly number[]): Item[] {
   const order = createRandom(...seeds).permutation(items.length);
   return Array.from({ length: Math.ceil(count) }, (_, i) => items[order[i % order.length]]);
 }
@@ -50,13 +51,25 @@ export function joinMined(all: readonly Mined[]): Mined {
   };
 }
 
-export function createMiner(dataset: Dataset, plan: Omit<Plan, "verifiers" | "falsePositives">): Miner {
-  const { augmentation, mining, scan } = plan;
-  const varying = {
-    augmentation,
-    mirroredLandmarks: mirrorOrder(dataset.landmarks),
-    objectSize: scan.objectSize,
-  };
+type MiningPlan = Omit<Plan, "verifiers" | "softness" | "falsePositives">;
+
+export const varyingOf = ({ landmarks }: Dataset, { augmentation, scan }: MiningPlan): Varying => ({
+  augmentation,
+  mirroredLandmarks: mirrorOrder(landmarks),
+  objectSize: scan.objectSize,
+});
+
+/** Starts to load a photo, no larger than its smallest objects need. `work` is its cost, in pixels. */
+export function loadForMining(photo: Dataset["photos"][number], plan: MiningPlan) {
+  const pixels = photo.width * photo.height;
+  const minSize = Math.max(plan.mining.minSize ?? plan.minSize, plan.sizeGrowth * Math.cbrt(pixels));
+  const shrink = Math.max(1, minSize / (1.3 * plan.scan.objectSize));
+  return { scene: photo.load(shrink), work: pixels / shrink };
+}
+
+export function createMiner(dataset: Dataset, plan: MiningPlan): Miner {
+  const { mining } = plan;
+  const varying = varyingOf(dataset, plan);
 
   return async (detector, seeds, effort, options) => {
     const patches = deal(dataset.patches, mining.patches * effort, [...seeds, -1]);
@@ -80,13 +93,9 @@ export function createMiner(dataset: Dataset, plan: Omit<Plan, "verifiers" | "fa
       let loading: Promise<Scene>[] = [];
       let pixels = 0;
       for (const [index, photo] of photos.entries()) {
-        const minSize = Math.max(
-          mining.minSize ?? plan.minSize,
-          plan.sizeGrowth * Math.cbrt(photo.width * photo.height),
-        );
-        const shrink = Math.max(1, minSize / (1.3 * scan.objectSize));
-        loading.push(photo.load(shrink));
-        pixels += (photo.width * photo.height) / shrink;
+        const { scene, work } = loadForMining(photo, plan);
+        loading.push(scene);
+        pixels += work;
         if (pixels < PIXELS_PER_JOB && index < photos.length - 1) continue;
         const quota = Math.ceil(mining.negatives / mining.photos);
         yield job("photos", await Promise.all(loading), quota, 0.3 + (0.7 * index) / photos.length);

@@ -66,6 +66,8 @@ export interface Plan {
   /** The model's default `minSize`, and how that grows with the image. */
   readonly minSize: number;
   readonly sizeGrowth: number;
+  /** See `Model.softness`. */
+  readonly softness: number;
   /** The default threshold lets through about this many false positives in a photo. */
   readonly falsePositives: number;
 }

@@ -1,5 +1,5 @@
 import type { Model, Scan, Verifier } from "@svmface/detector";
-import type { Executor } from "@svmface/kernel";
+import type { Executor, Progress } from "@svmface/kernel";
 import { type Cascade, decodeCascade, encodeCascade } from "@svmface/rsv-cascade";
 import { planTraining } from "./auto-plan.js";
 import { type Dataset, type DatasetOptions, hashOf, prepareDataset } from "./dataset.js";
@@ -8,6 +8,7 @@ import { type PassTrainer, trainPass } from "./pass.js";
 import type { LabelledPhoto } from "./photo.js";
 import type { PassPlan, Plan } from "./plan.js";
 import { createProgress, type TrainingProgress } from "./progress.js";
+import { rehearse } from "./rehearse.js";
 
 /** Where finished steps are kept. A key names the data, the settings and the step, and is safe as a file name. */
 export interface Checkpoints {
@@ -94,13 +95,28 @@ export async function trainOnDataset(dataset: Dataset, options: TrainOptions = {
     verifiers.push(verifierWith(cascade));
   }
 
-  const defaults = { threshold: 0.5, minSize: plan.minSize, sizeGrowth: plan.sizeGrowth };
-  const landmarks = [plan.scan, ...plan.verifiers]
-    .slice(0, verifiers.length + 1)
-    .some((pass) => pass.landmarks)
-    ? dataset.landmarks
-    : [];
-  return { label, aspect, landmarks, scan, verifiers, calibration: { gain: 1, bias: 0 }, defaults };
+  async function rehearsed(kept: readonly Verifier[]) {
+    const placed = [plan.scan, ...plan.verifiers].slice(0, kept.length + 1).some((pass) => pass.landmarks);
+    const model: Model = {
+      label,
+      aspect,
+      landmarks: placed ? dataset.landmarks : [],
+      scan,
+      verifiers: kept,
+      softness: plan.softness,
+      calibration: { gain: 1, bias: 0 },
+      defaults: { threshold: 0.5, minSize: plan.minSize, sizeGrowth: plan.sizeGrowth },
+    };
+    const onProgress = ({ step }: Progress) => options.onProgress?.({ step, fraction: 1 });
+    const { threshold, missed } = await rehearse(model, dataset, plan, { signal, onProgress, seed });
+    return { model: { ...model, calibration: { gain: 1, bias: -threshold } }, missed };
+  }
+
+  const whole = await rehearsed(verifiers);
+  if (verifiers.length === 0 || whole.missed === 0) return whole.model;
+  // A verifier pays unless the detector does clearly better without it.
+  const shorter = await rehearsed(verifiers.slice(0, -1));
+  return shorter.missed < whole.missed / 2 ? shorter.model : whole.model;
 }
 
 /**

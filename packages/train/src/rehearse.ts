@@ -1,0 +1,69 @@
+// With no photos to spare, a detector's threshold comes from a rehearsal on new variations of its training photos.
+import type { Model } from "@svmface/detector";
+import { createEngine, findCandidates, passesOf } from "@svmface/detector/engine";
+import { createRandom, pace, type TaskOptions } from "@svmface/kernel";
+import { type Dataset, quantile } from "./dataset.js";
+import { deal, loadForMining, varyingOf } from "./mine.js";
+import type { Plan } from "./plan.js";
+import { createReferee, type Scene } from "./scene.js";
+import { varyPatch, varyPhoto } from "./vary.js";
+
+/** The share of a round of mining that a rehearsal takes. */
+const EFFORT = 0.25;
+/** Smaller pictures count as a share of a photo. */
+const PHOTO_PIXELS = 1e5;
+/**
+ * New backgrounds score higher than known ones. After one megapixel of them, the threshold goes this share of the way
+ * from the known ones to a typical object; and less far after more.
+ */
+const CAUTION = 0.4;
+
+export interface Rehearsal {
+  /** In the last pass's own scores. */
+  readonly threshold: number;
+  /** The share of the objects that score no higher than the false positives that are allowed. */
+  readonly missed: number;
+}
+
+export async function rehearse(
+  model: Model,
+  dataset: Dataset,
+  plan: Plan,
+  options: TaskOptions & { readonly seed: number },
+): Promise<Rehearsal> {
+  const engine = createEngine(passesOf([model]));
+  const random = createRandom(options.seed, -1);
+  const varying = varyingOf(dataset, plan);
+  async function search(scene: Scene, fraction: number) {
+    await pace(options, "Choosing the threshold", fraction);
+    const sizes = { minSize: model.scan.objectSize };
+    const [found] = engine(scene.image, (frame) => findCandidates(frame, [model], sizes));
+    return { found, referee: createReferee(scene, model.aspect) };
+  }
+
+  const objects: number[] = [];
+  for (const { scene } of deal(dataset.patches, plan.mining.patches * EFFORT, [options.seed, -1])) {
+    const { found, referee } = await search(varyPatch(scene, scene.image, varying, random), 0);
+    objects.push(found.find(referee.objectAt)?.score ?? -Infinity);
+  }
+  const backgrounds: number[] = [];
+  let allowed = 0;
+  for (const photo of deal(dataset.photos, plan.mining.photos * EFFORT, [options.seed, -2])) {
+    const scene = varyPhoto(await loadForMining(photo, plan).scene, varying, random);
+    const { found, referee } = await search(scene, 0.5);
+    for (const { score } of found.filter(referee.isBackground)) backgrounds.push(score);
+    allowed += plan.falsePositives * Math.min(1, (photo.width * photo.height) / PHOTO_PIXELS);
+  }
+
+  // Tuning makes 0 the score of a toss-up.
+  const floor = Math.max(0, backgrounds.sort((a, b) => b - a)[Math.floor(allowed)] ?? 0);
+  const megapixels = dataset.photos.reduce(
+    (sum, { width, height }) => sum + Math.min(1, (width * height) / 1e6),
+    0,
+  );
+  const caution = Math.min(0.5, CAUTION / Math.sqrt(megapixels));
+  return {
+    threshold: floor + caution * Math.max(0, quantile(objects, 0.5) - floor),
+    missed: objects.filter((score) => score <= floor).length / objects.length,
+  };
+}
