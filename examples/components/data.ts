@@ -3,6 +3,8 @@ import { readBackgrounds, readLabels } from "@svmface/node";
 import type { LabelledBox, LabelledPhoto } from "@svmface/train";
 import { readTiles } from "../face-model/data.js";
 
+const TILE = 176;
+
 /** Each component's centre is the mean of these of iBUG's 68 points. A lip corner's is inside the mouth, as in the thesis. */
 const CENTRES = {
   left_eyebrow: [17, 18, 19, 20, 21],
@@ -29,21 +31,31 @@ function withComponents(box: LabelledBox): LabelledBox {
   return { ...box, landmarks, roll: (Math.atan2(right.y - left.y, right.x - left.x) * 180) / Math.PI };
 }
 
+/** A tile may show other faces than its own, so nothing else that is found in it counts as wrong. */
+export const excuseNeighbours = (tile: LabelledPhoto): LabelledPhoto => ({
+  ...tile,
+  boxes: [...tile.boxes, { x: 0, y: 0, width: TILE, height: TILE, ignore: true }],
+});
+
 /** The faces of `face-parts`, one to a photo, with the centres of their eight components. */
 export const readFaces = async (data: string, split: "train" | "test"): Promise<LabelledPhoto[]> =>
-  (await readTiles(join(data, `face-parts/${split}.json`), 176)).map((tile) => ({
+  (await readTiles(join(data, `face-parts/${split}.json`), TILE)).map((tile) => ({
     ...tile,
     boxes: tile.boxes.map(withComponents),
   }));
 
-/** Photos to train on, and others to set the threshold on: every 10th face, and every 4th background. */
+/** Photos to train on, and others to set the threshold on: every 10th face, and every 5th of the other photos. */
 export async function readTrainingPhotos(data: string) {
   const faces = await readFaces(data, "train");
-  const backgrounds = await readBackgrounds(join(data, "backgrounds"));
-  const scenes = await readLabels(join(data, "scenes/annotations.json"));
-  const pick = (held: boolean) => [
-    ...faces.filter((_, i) => (i % 10 === 0) === held),
-    ...backgrounds.filter((_, i) => (i % 4 === 0) === held),
+  const photos = [
+    ...(await readBackgrounds(join(data, "backgrounds"))),
+    ...(await readLabels(join(data, "scenes/annotations.json"))),
   ];
-  return { training: [...pick(false), ...scenes], heldOut: pick(true) };
+  return {
+    training: [...faces.filter((_, i) => i % 10 !== 0), ...photos.filter((_, i) => i % 5 !== 0)],
+    heldOut: [
+      ...faces.filter((_, i) => i % 10 === 0).map(excuseNeighbours),
+      ...photos.filter((_, i) => i % 5 === 0),
+    ],
+  };
 }

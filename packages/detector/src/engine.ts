@@ -10,6 +10,6 @@ export { findHits, type Hit, judgeAccepted } from "./parts/hits.js";
 export { partPassesOf } from "./parts/model.js";
 export { vote } from "./parts/vote.js";
 export * from "./pose.js";
-export { viewRegion } from "./region/view.js";
+export { adjustRegion, checkRegion, viewRegion } from "./region/view.js";
 export { candidatesOf, type ScannedBand, type Search, scanWindows } from "./scan.js";
 export { judgePoses, rescore, verify } from "./verify.js";

@@ -21,6 +21,6 @@ export {
   type RegionClassifier,
   type RegionVerdict,
 } from "./region/classifier.js";
-export { decodeRegionModel, encodeRegionModel, type RegionModel } from "./region/model.js";
+export { type Aligner, decodeRegionModel, encodeRegionModel, type RegionModel } from "./region/model.js";
 export type { ImageRegion } from "./region/view.js";
 export { createTracker, type TrackedDetection, type Tracker, type TrackOptions } from "./track/tracker.js";

@@ -3,6 +3,7 @@ import { checkImage, type Image } from "@svmface/image";
 import { loadSharp } from "./decoders.js";
 import { fileError, writeFileSafely } from "./files.js";
 import { extensionOf } from "./images.js";
+import { html } from "./report/html.js";
 
 const ENCODERS = new Map(
   Object.entries({
@@ -26,25 +27,43 @@ function encoderOf(path: string) {
   throw new Error(`Cannot write ${path}: end its name in one of ${[...ENCODERS.keys()].join(" ")}.`);
 }
 
-type Mark = Pick<Detection, "x" | "y" | "width" | "height"> & Partial<Pick<Detection, "landmarks">>;
+/** A box to draw. Each `id` has a colour of its own, and is written above the box unless there is a `caption`. */
+export interface Mark extends Pick<Detection, "x" | "y" | "width" | "height"> {
+  readonly landmarks?: Detection["landmarks"];
+  readonly id?: number;
+  readonly caption?: string;
+}
 
-function outline({ x, y, width, height, landmarks = [] }: Mark): string {
+function outline({ x, y, width, height, landmarks = [], id, caption = id?.toString() }: Mark): string {
   const stroke = Math.max(1.5, Math.sqrt(width * height) / 50);
+  // Steps of the golden angle keep the hues of nearby ids far apart.
+  const colour = `hsl(${(154 + 137.5 * ((id ?? 1) - 1)) % 360}, 80%, 50%)`;
   const dots = landmarks.map(
     (point) => `<circle cx="${point.x}" cy="${point.y}" r="${stroke * 0.8}" fill="#ff2d78"/>`,
   );
+  const font = `font-family="sans-serif" font-size="${8 * stroke}" fill="${colour}"`;
+  const text = caption
+    ? `<text x="${x}" y="${Math.max(8 * stroke, y - 2 * stroke)}" ${font}>${html`${caption}`.markup}</text>`
+    : "";
   const box = `x="${x}" y="${y}" width="${width}" height="${height}"`;
-  return `<rect ${box} fill="none" stroke="#19e68c" stroke-width="${stroke}"/>${dots.join("")}`;
+  return `<rect ${box} fill="none" stroke="${colour}" stroke-width="${stroke}"/>${dots.join("")}${text}`;
+}
+
+/** A picture with boxes on it, ready to be encoded. */
+export async function drawMarks(image: Image, boxes: readonly Mark[]) {
+  const { data, width, height, channels } = checkImage(image);
+  const sharp = await loadSharp();
+  const overlay = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${boxes.map(outline).join("")}</svg>`;
+  return sharp(data, {
+    raw: { width, height, channels: channels as 1 | 3 | 4 },
+    limitInputPixels: false,
+  }).composite(boxes.length > 0 ? [{ input: Buffer.from(overlay), limitInputPixels: false }] : []);
 }
 
 /** The bytes of the file that `writeImage` would write. */
 export async function encodeImage(path: string, image: Image, boxes: readonly Mark[]): Promise<Uint8Array> {
   const format = encoderOf(path);
-  const { data, width, height, channels } = checkImage(image);
-  const sharp = await loadSharp();
-  const overlay = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${boxes.map(outline).join("")}</svg>`;
-  return sharp(data, { raw: { width, height, channels: channels as 1 | 3 | 4 }, limitInputPixels: false })
-    .composite(boxes.length > 0 ? [{ input: Buffer.from(overlay), limitInputPixels: false }] : [])
+  return (await drawMarks(image, boxes))
     .toFormat(format)
     .toBuffer()
     .catch((cause) => {

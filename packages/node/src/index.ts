@@ -1,12 +1,14 @@
 export { type BatchOptions, detectFiles, detectJob, type FileResult } from "./batch.js";
 export { checkpointsIn } from "./checkpoints.js";
-export { canWriteImage, encodeImage, writeImage } from "./draw.js";
+export { canWriteImage, encodeImage, type Mark, writeImage } from "./draw.js";
 export { isFolder, readAs, refuseToOverwrite, writeFileSafely } from "./files.js";
 export { listImages, readImage } from "./images.js";
 export { type EditedBox, editLabels, type LabelEditor, type PictureLabels } from "./labels/edit.js";
 export { type LabelOptions, readBackgrounds, readLabels } from "./labels/read.js";
 export { checkModelPath, readModel, writeModel } from "./models.js";
 export { type ReportInput, renderReport } from "./report/page.js";
+export { isVideo, openVideo, type Video, type VideoOptions } from "./video/read.js";
+export { canWriteVideo, type MarkedFrame, type WriteVideoOptions, writeVideo } from "./video/write.js";
 export type { ClosableExecutor } from "./workers/jobs.js";
 export { connectQueue, type QueueOptions, type ServeOptions, serveQueue } from "./workers/queue.js";
 export { createThreads, type ThreadOptions } from "./workers/threads.js";

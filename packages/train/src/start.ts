@@ -18,11 +18,16 @@ import {
 import { type Cascade, columnsOf, dimensionOf, type Readout, wholeRegion } from "@svmface/rsv-cascade";
 import { buildRomdhaniCascade, buildSubsetCascade, setThresholds } from "@svmface/rsv-cascade/build";
 import { createSolver } from "@svmface/smo";
-import type { Mined } from "./mine.js";
 import type { PassPlan } from "./plan.js";
 
+/** The settings that the start depends on. */
+type StartPlan = Pick<PassPlan, "shape" | "parts" | "exits" | "recall" | "hinges" | "sharpness" | "svm">;
+
 /** Mines with a cascade in the place of the pass; the number tells one call's randomness from another's. */
-export type Mine = (cascade: Cascade, call: number) => Promise<Mined>;
+export type Mine = (
+  cascade: Cascade,
+  call: number,
+) => Promise<{ positives: Rows; negatives: readonly Rows[] }>;
 
 export interface StartOptions extends TaskOptions {
   readonly readoutCount: number;
@@ -38,7 +43,7 @@ interface PartStart {
 const blank = (length: number): Readout => ({ weights: new Float32Array(length), bias: 0 });
 
 /** A cascade that rejects all at once, so that mining with it samples whatever reaches the pass. */
-function blindCascade({ shape }: PassPlan, readoutCount: number): Cascade {
+function blindCascade({ shape }: StartPlan, readoutCount: number): Cascade {
   const banks = [{ region: wholeRegion(shape), gamma: 1, vectors: new Float32Array(dimensionOf(shape)) }];
   return {
     shape,
@@ -74,7 +79,7 @@ export function gammaFor(
 
 /** Orders the vectors by exit, and within an exit by part, so that each stage adds to every part. */
 function assemble(
-  { shape, parts, exits, hinges = 0 }: PassPlan,
+  { shape, parts, exits, hinges = 0 }: StartPlan,
   gamma: number,
   starts: readonly PartStart[],
   readoutCount: number,
@@ -115,7 +120,7 @@ function assemble(
 async function reduceParts(
   svm: Expansion,
   gamma: number,
-  plan: PassPlan,
+  plan: StartPlan,
   reduce: (part: Expansion<GaussianKernel>) => Promise<Cascade>,
 ): Promise<PartStart[]> {
   const starts: PartStart[] = [];
@@ -157,7 +162,7 @@ function* inBatches({ vectors, labels }: Examples): Generator<Examples> {
 
 /** A pass's first cascade, with its thresholds set. */
 export async function startPass(
-  plan: PassPlan,
+  plan: StartPlan,
   mine: Mine,
   options: StartOptions,
 ): Promise<Cascade | undefined> {
@@ -168,7 +173,7 @@ export async function startPass(
   if (positives.shape[0] === 0 || negatives.shape[0] === 0) return undefined;
   const examples = labelled(positives, negatives, seed);
   const gamma = gammaFor(plan, toRows(examples.vectors));
-  const finish = (partial: PassPlan, starts: PartStart[]) =>
+  const finish = (partial: StartPlan, starts: PartStart[]) =>
     setThresholds(assemble(partial, gamma, starts, readoutCount), positives, { recall: partial.recall });
   const size = plan.exits[plan.exits.length - 1];
 
@@ -193,7 +198,7 @@ export async function startPass(
       : { type: "parts", gamma, parts };
   const synthetic = lln > 0 ? [...llnSamples(positives, { factor: lln, seed })] : [];
   const allPositives = stackRows<Rows["data"]>([positives, ...synthetic]);
-  const greedy = (svm: Expansion, partial: PassPlan) =>
+  const greedy = (svm: Expansion, partial: StartPlan) =>
     reduceParts(svm, gamma, partial, (part) =>
       buildRomdhaniCascade(part, { exits: partial.exits, seed, ...task }),
     );

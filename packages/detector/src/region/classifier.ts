@@ -1,15 +1,18 @@
-import type { Image } from "@svmface/image/simd";
+import { checkImage, type Image } from "@svmface/image/simd";
 import { evaluateWindows } from "@svmface/rsv-cascade/simd";
 import { cascadeOf, createEngine, renderCells } from "../frame.js";
+import type { Pass } from "../model.js";
 import { checkRange } from "../options.js";
 import type { RegionModel } from "./model.js";
-import { type ImageRegion, viewRegion } from "./view.js";
+import { adjustRegion, checkRegion, type ImageRegion, viewRegion } from "./view.js";
 
 export interface RegionVerdict<State extends string = string> {
   /** The state with the highest score. */
   readonly state: State;
-  /** Each state's SVM against the rest: 0 is undecided, and 1 is as sure as a typical training example. */
+  /** Each state's SVM against the rest: 0 is undecided, and higher is surer. */
   readonly scores: Readonly<Record<State, number>>;
+  /** The region that was judged: the given one, unless the model put it right first. */
+  readonly region: ImageRegion;
 }
 
 export interface RegionClassifier {
@@ -17,24 +20,47 @@ export interface RegionClassifier {
   classify(image: Image, region: ImageRegion): RegionVerdict;
 }
 
+/** An aligner cannot see far enough to tell of a larger adjustment. */
+const LONGEST_STEP = 0.5;
+
 /** A classifier that runs a region model. */
 export function createRegionClassifier(model: RegionModel): RegionClassifier {
   if (!model?.states)
     throw new TypeError("createRegionClassifier takes a region model; decodeRegionModel makes one of bytes.");
-  const { states, features, cascade } = model;
-  const pass = { features, cascade, objectSize: 1 };
-  const engine = createEngine([pass]);
+  const { states, features, aligner } = model;
+  const [judge, placer] = [model, aligner ?? model].map(({ cascade }) => ({
+    features,
+    cascade,
+    objectSize: 1,
+  }));
+  const engine = createEngine(aligner ? [judge, placer] : [judge]);
+
+  function readOut(pass: Pass, image: Image, region: ImageRegion): number[] {
+    const { piece, view } = viewRegion(image, region, features, pass.cascade.shape);
+    return engine(piece, (frame) => {
+      const map = renderCells(frame, features, [view]);
+      const { readouts } = evaluateWindows(frame.workspace, cascadeOf(frame, pass), map, 1);
+      return pass.cascade.readouts.map((_, i) => readouts[i]);
+    });
+  }
+
   return {
-    classify(image, region) {
-      const { piece, view } = viewRegion(image, region, features, cascade.shape);
-      const sums = engine(piece, (frame) => {
-        const map = renderCells(frame, features, [view]);
-        const { readouts } = evaluateWindows(frame.workspace, cascadeOf(frame, pass), map, 1);
-        return states.map((_, i) => readouts[i]);
-      });
+    classify(source, given) {
+      const image = checkImage(source);
+      checkRegion(given, image);
+      let region = given;
+      for (let pass = 0; aligner && pass < aligner.passes; pass++) {
+        const steps = readOut(placer, image, adjustRegion(region, [0, 0, Math.log(aligner.zoom), 0]));
+        region = adjustRegion(
+          region,
+          steps.map((step) => Math.max(-LONGEST_STEP, Math.min(LONGEST_STEP, step))),
+        );
+      }
+      const sums = readOut(judge, image, region);
       return {
         state: states[sums.indexOf(Math.max(...sums))],
         scores: Object.fromEntries(states.map((state, i) => [state, sums[i]])),
+        region,
       };
     },
   };

@@ -3,27 +3,32 @@ import { damaged, decodeContainer, encodeContainer } from "@svmface/kernel/conta
 import { type Cascade, faultOfCascade } from "@svmface/rsv-cascade/simd";
 import { faultOfNumbers } from "../format.js";
 
+/** Leads a region to where it should be. Its cascade rejects nothing, and its read-outs are the steps of `adjustRegion`. */
+export interface Aligner {
+  readonly cascade: Cascade;
+  /** It reads the region enlarged this many times. */
+  readonly zoom: number;
+  /** It is run this many times, each from where the last ended. */
+  readonly passes: number;
+}
+
 /** A classifier of what one region of an image shows (thesis §7.4): immutable plain data. */
 export interface RegionModel {
   readonly states: readonly string[];
   readonly features: Features;
   /** It rejects nothing, as no state is rare enough for that to pay. Each read-out is one state's SVM against the rest. */
   readonly cascade: Cascade;
+  readonly aligner?: Aligner;
 }
 
 const FORMAT = { kind: "region classifier", version: 1 };
 
-function faultOfRegionModel(model: RegionModel): string | undefined {
-  const { states, features, cascade } = model ?? {};
-  if (!Array.isArray(states) || !states.every((state) => typeof state === "string"))
-    return "its states have no names";
-  if (!Object.hasOwn(FEATURE_LAYOUTS, features)) return `its features are "${features}"`;
+function faultOfReader(cascade: Cascade, features: Features, readouts: number): string | undefined {
   const { cell, channels } = FEATURE_LAYOUTS[features];
   return (
     faultOfCascade(cascade) ??
     faultOfNumbers([
-      ["number of states", states.length, 2, 1000],
-      ["number of read-outs", cascade.readouts.length, states.length, states.length],
+      ["number of read-outs", cascade.readouts.length, readouts, readouts],
       ["number of channels", cascade.shape.channels, channels, channels],
       ["window's longer side", Math.max(cascade.shape.columns, cascade.shape.rows) * cell, 2, 256],
       [
@@ -32,6 +37,23 @@ function faultOfRegionModel(model: RegionModel): string | undefined {
         -Infinity,
         -Infinity,
       ],
+    ])
+  );
+}
+
+function faultOfRegionModel(model: RegionModel): string | undefined {
+  const { states, features, cascade, aligner } = model ?? {};
+  const named =
+    Array.isArray(states) && states.length >= 2 && states.every((state) => typeof state === "string");
+  if (!named) return "it does not name two states";
+  if (!Object.hasOwn(FEATURE_LAYOUTS, features)) return `its features are "${features}"`;
+  const fault = faultOfReader(cascade, features, states.length);
+  if (fault || !aligner) return fault;
+  return (
+    faultOfReader(aligner.cascade, features, 4) ??
+    faultOfNumbers([
+      ["zoom", aligner.zoom, 1, 4],
+      ["number of passes", aligner.passes, 1, 16],
     ])
   );
 }

@@ -6,21 +6,49 @@ import {
   type Image,
   type PixelImage,
   pixelsAlong,
+  type Size,
   type View,
 } from "@svmface/image/simd";
 import type { Shape } from "@svmface/rsv-cascade/simd";
 import { crop, squareAround } from "../crop.js";
 import { sharedArea } from "../overlap.js";
+import { pointFrom } from "../pose.js";
 
 /** A box in an image's pixels, perhaps turned clockwise about its centre by `roll` degrees. */
 export interface ImageRegion extends Box {
   readonly roll?: number;
 }
 
-/**
- * The piece of an image around a region, and the view of that piece whose cells cover the region.
- * @throws RangeError if the region has no area, is not finite, or lies outside the image.
- */
+/** A region, moved along its own axes by shares of its sides, grown by a logarithm, and turned by radians. */
+export function adjustRegion(
+  region: ImageRegion,
+  [right, down, growth, turn]: readonly number[],
+): ImageRegion {
+  const { x, y, width, height, roll = 0 } = region;
+  const pose = { x: x + width / 2, y: y + height / 2, size: 1, roll: (roll * Math.PI) / 180 };
+  const centre = pointFrom(pose, right * width, down * height);
+  const [across, tall] = [width * Math.exp(growth), height * Math.exp(growth)];
+  return {
+    x: centre.x - across / 2,
+    y: centre.y - tall / 2,
+    width: across,
+    height: tall,
+    roll: roll + (turn * 180) / Math.PI,
+  };
+}
+
+/** @throws RangeError if the region has no area, is not finite, or lies outside the image. */
+export function checkRegion(region: ImageRegion, image: Size): void {
+  const { x, y, width, height, roll = 0 } = region ?? {};
+  const valid = [x, y, width, height, roll].every(Number.isFinite) && width > 0 && height > 0;
+  if (!valid || sharedArea(region, { x: 0, y: 0, width: image.width, height: image.height }) === 0) {
+    throw new RangeError(
+      `The region must be a box that meets the ${image.width}×${image.height} image, but is ${width}×${height} at (${x}, ${y}).`,
+    );
+  }
+}
+
+/** The piece of an image around a region, and the view of that piece whose cells cover the region. */
 export function viewRegion(
   image: Image,
   region: ImageRegion,
@@ -28,13 +56,7 @@ export function viewRegion(
   { columns, rows }: Shape,
 ): { piece: PixelImage; view: View } {
   const pixels = checkImage(image);
-  const { x, y, width, height, roll = 0 } = region ?? {};
-  const valid = [x, y, width, height, roll].every(Number.isFinite) && width > 0 && height > 0;
-  if (!valid || sharedArea(region, { x: 0, y: 0, width: pixels.width, height: pixels.height }) === 0) {
-    throw new RangeError(
-      `The region must be a box that meets the ${pixels.width}×${pixels.height} image, but is ${width}×${height} at (${x}, ${y}).`,
-    );
-  }
+  const { x, y, width, height, roll = 0 } = region;
   const { cell } = FEATURE_LAYOUTS[features];
   const [across, down] = [pixelsAlong(features, columns), pixelsAlong(features, rows)];
   const [stepX, stepY] = [width / (columns * cell), height / (rows * cell)];

@@ -13,7 +13,7 @@ export interface Motion {
 }
 
 /** A detection this many sizes from where it was expected is believed in full. */
-const SURPRISE = { shift: 0.15, growth: 0.4 };
+const SURPRISE = { shift: 0.07, growth: 0.4 };
 
 const centreOf = ({ x, y, width, height }: Detection): Point => ({ x: x + width / 2, y: y + height / 2 });
 

@@ -1,0 +1,92 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, expect, test, vi } from "vitest";
+import { needsProgram } from "../../tooling/needs.js";
+import { openVideo, writeVideo } from "../src/index.js";
+import { folderOf } from "./scratch.js";
+
+beforeEach((context) => needsProgram(context, "ffmpeg"));
+
+const ffmpeg = (folder, words) =>
+  execFileSync("ffmpeg", ["-v", "error", ...words.split(" ")], { cwd: folder });
+const grey = (level, width = 63, height = 48) => ({
+  width,
+  height,
+  data: new Uint8Array(width * height).fill(level),
+});
+
+async function framesOf(path, options) {
+  const frames = [];
+  for await (const frame of await openVideo(path, options)) frames.push(frame);
+  return frames;
+}
+
+test.for(["-a: %d é.mp4", "b.webm"])("%s is written and read back, frame for frame", async (name) => {
+  const folder = folderOf();
+  const levels = [30, 80, 130, 180, 230];
+  const boxes = [{ x: 4, y: 20, width: 10, height: 10, caption: "<&" }];
+  await writeVideo(
+    join(folder, name),
+    levels.map((level) => ({ image: grey(level), boxes })),
+    { frameRate: 12.5 },
+  );
+  expect(readdirSync(folder)).toEqual([name]);
+  expect((await openVideo(join(folder, name))).frameRate).toBe(12.5);
+  const frames = await framesOf(join(folder, name));
+  expect(frames.map(({ width, height }) => [width, height])).toEqual(levels.map(() => [64, 48]));
+  expect(frames.map(({ data }) => data[3 * (40 * 64 + 45)])).toEqual(
+    levels.map((level) => expect.closeTo(level, -1)),
+  );
+});
+
+test("frames are as displayed: turned by their tag, with square pixels", async () => {
+  const folder = folderOf();
+  ffmpeg(folder, "-f lavfi -i testsrc=s=64x48:d=0.2 -vf setsar=2 wide.mp4");
+  expect((await framesOf(join(folder, "wide.mp4")))[0]).toMatchObject({ width: 128, height: 48 });
+  // ffmpeg's versions differ in how they set the tag, so this writes a quarter turn into the track header's matrix.
+  ffmpeg(folder, "-f lavfi -i testsrc=s=64x48:d=0.2 phone.mp4");
+  const bytes = readFileSync(join(folder, "phone.mp4"));
+  for (const [i, value] of [0, 1, 0, -1, 0].entries())
+    bytes.writeInt32BE(value << 16, bytes.indexOf("tkhd") + 44 + 4 * i);
+  writeFileSync(join(folder, "phone.mp4"), bytes);
+  expect((await framesOf(join(folder, "phone.mp4")))[0]).toMatchObject({ width: 48, height: 64 });
+});
+
+test("a video that is cut short gives its frames, and says so", async () => {
+  const folder = folderOf();
+  ffmpeg(folder, "-f lavfi -i testsrc=s=64x48:d=2 -c:v mjpeg whole.mkv");
+  const path = join(folder, "cut.mkv");
+  writeFileSync(path, readFileSync(join(folder, "whole.mkv")).subarray(0, 30000));
+  await expect(framesOf(path)).rejects.toThrow("damaged or cut short");
+  const onWarning = vi.fn();
+  const { length } = await framesOf(path, { onWarning });
+  expect(onWarning.mock.calls).toEqual([[expect.stringContaining(`gave ${length} frames`)]]);
+});
+
+test("what cannot be read is named in one sentence", async () => {
+  const folder = folderOf({ "text.mp4": "text" });
+  ffmpeg(folder, "-f lavfi -i sine=d=0.1 sound.mp4");
+  await expect(openVideo(join(folder, "gone.mp4"))).rejects.toThrow(/gone.mp4: no such file or directory\.$/);
+  await expect(openVideo(join(folder, "text.mp4"))).rejects.toThrow(/it is not a video, or it is damaged\.$/);
+  await expect(openVideo(join(folder, "sound.mp4"))).rejects.toThrow(/it has no pictures\.$/);
+  vi.stubEnv("PATH", folder);
+  await expect(openVideo(join(folder, "text.mp4")).finally(vi.unstubAllEnvs)).rejects.toThrow(
+    "video needs ffmpeg",
+  );
+});
+
+test("a write that fails leaves the old file as it was", async () => {
+  const folder = folderOf({ "a.mp4": "old" });
+  const write = (frames, frameRate = 25) =>
+    writeVideo(
+      join(folder, "a.mp4"),
+      frames.map((image) => ({ image })),
+      { frameRate },
+    );
+  await expect(write([grey(0), grey(0, 20, 20)])).rejects.toThrow("20x20 follows frames of 63x48");
+  await expect(write([grey(0)], -1)).rejects.toThrow("ffmpeg failed");
+  await expect(write([])).rejects.toThrow("no frames");
+  expect(readdirSync(folder)).toEqual(["a.mp4"]);
+  expect(readFileSync(join(folder, "a.mp4"), "utf8")).toBe("old");
+});
