@@ -5,8 +5,7 @@ import { readImage, refuseToOverwrite, writeImage } from "@svmface/node";
 const [input = "examples/demo/astronaut.jpg", out = "out/components.png"] = process.argv.slice(2);
 await refuseToOverwrite([out], [input]);
 const image = await readImage(input);
-// The demo's face is small, and a lower minSize enlarges the picture to suit the components' windows.
-const faces = detectFacesByComponents(image, { minSize: 40 });
+const faces = detectFacesByComponents(image);
 const KINDS = ["eyebrow", "eye", "nostril", "lip_corner"];
 const marks = faces.flatMap((face) => [
   { ...face, caption: `${face.parts.length} of 8` },

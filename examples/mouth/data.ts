@@ -69,12 +69,12 @@ export async function readTalkingFace(data: string) {
   const [, ...lines] = readFileSync(join(data, "video/talking-face.mouth.csv"), "utf8").trim().split("\n");
   const video = await openVideo(join(data, "video/talking-face.webm"));
   const images = [];
-  for await (const frame of video) images.push(toGrey(frame));
+  for await (const frame of video) images.push({ ...toGrey(frame), time: frame.time });
   return images.map((image, index) => {
     const [, x, y, width, height, gap] = lines[index].split(",").map(Number);
     return {
       image,
-      time: index / video.frameRate,
+      time: image.time,
       region: { x, y, width, height },
       gap,
       state: stateOf(gap),

@@ -1,5 +1,9 @@
+import { detectFaces } from "@svmface/face";
 import { createFaceTracker } from "@svmface/face/tracker";
+import { warp } from "@svmface/image";
+import { readImage } from "@svmface/node";
 import { expect, test } from "vitest";
+import { ASTRONAUT } from "../../../packages/node/test/scratch.js";
 import { CROSSING, play } from "../scene.js";
 
 /** For each actor, the id that was reported at its place in each frame. */
@@ -38,4 +42,18 @@ test("a face that jumps is found again in the same frame, and a newcomer by the 
   );
   expect(jumper).toEqual([1, 1, 1, ...Array(10).fill(2)]);
   expect(newcomer.indexOf(3)).toBe(11);
+});
+
+test("a face that recedes below the full scan's sizes is kept in every frame", async () => {
+  const photo = await readImage(ASTRONAUT);
+  const tracker = createFaceTracker();
+  const zoomedOut = (step) =>
+    warp(photo, {
+      width: 200,
+      height: 200,
+      transform: [step, 0, 0, step, 140 - 100 * step, 75 - 100 * step],
+    });
+  const frames = Array.from({ length: 40 }, (_, frame) => zoomedOut(Math.min(3.9, 2 * 1.03 ** frame)));
+  expect(detectFaces(frames.at(-1))).toEqual([]);
+  expect(frames.map((frame) => tracker.track(frame).map(({ id }) => id))).toEqual(frames.map(() => [1]));
 });

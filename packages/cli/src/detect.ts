@@ -81,7 +81,7 @@ async function detectInVideo(
       const result = {
         file,
         frame,
-        time: frame / video.frameRate,
+        time: image.time,
         width: image.width,
         height: image.height,
         detections,

@@ -11,7 +11,10 @@ test("videos among images are tracked in order, and drawn with their sound", asy
   const folder = folderOf({ "a.jpg": readFileSync(ASTRONAUT), "bad.mp4": "text" });
   const run = (program, words) =>
     execFileSync(program, ["-v", "error", ...words.split(" ")], { cwd: folder, encoding: "utf8" });
-  run("ffmpeg", "-loop 1 -i a.jpg -f lavfi -i sine -t 0.4 -vf crop=200:200:3*n:0 -q:v 2 pan.avi");
+  run(
+    "ffmpeg",
+    "-loop 1 -i a.jpg -f lavfi -i sine -t 0.4 -vf crop=200:200:3*n:0 -q:v 2 -c:a pcm_s16le pan.avi",
+  );
   const { stdout, stderr, code } = await svmface(
     "detect bad.mp4 pan.avi a.jpg --json --out out".split(" "),
     folder,

@@ -7,7 +7,7 @@ export { type EditedBox, editLabels, type LabelEditor, type PictureLabels } from
 export { type LabelOptions, readBackgrounds, readLabels } from "./labels/read.js";
 export { checkModelPath, readModel, writeModel } from "./models.js";
 export { type ReportInput, renderReport } from "./report/page.js";
-export { isVideo, openVideo, type Video, type VideoOptions } from "./video/read.js";
+export { isVideo, openVideo, type Video, type VideoFrame, type VideoOptions } from "./video/read.js";
 export { canWriteVideo, type MarkedFrame, type WriteVideoOptions, writeVideo } from "./video/write.js";
 export type { ClosableExecutor } from "./workers/jobs.js";
 export { connectQueue, type QueueOptions, type ServeOptions, serveQueue } from "./workers/queue.js";

@@ -53,6 +53,21 @@ test("frames are as displayed: turned by their tag, with square pixels", async (
   expect((await framesOf(join(folder, "phone.mp4")))[0]).toMatchObject({ width: 48, height: 64 });
 });
 
+test("a video of varying rate gives each frame once with its time, and its copy keeps the pace", async () => {
+  const folder = folderOf();
+  ffmpeg(folder, "-f lavfi -i testsrc=s=64x48:d=0.6:r=10 -vf select=lt(mod(n\\,4)\\,2) gaps.mkv");
+  const frames = await framesOf(join(folder, "gaps.mkv"));
+  expect(frames.map(({ time }) => time)).toEqual([0, 0.1, 0.4, 0.5]);
+  await writeVideo(
+    join(folder, "copy.mp4"),
+    frames.map(({ time }, i) => ({ image: { ...grey(60 * i), time } })),
+    { frameRate: 10 },
+  );
+  expect((await framesOf(join(folder, "copy.mp4"))).map(({ data }) => Math.round(data[0] / 60))).toEqual([
+    0, 1, 1, 1, 2, 3,
+  ]);
+});
+
 test("a video that is cut short gives its frames, and says so", async () => {
   const folder = folderOf();
   ffmpeg(folder, "-f lavfi -i testsrc=s=64x48:d=2 -c:v mjpeg whole.mkv");

@@ -34,8 +34,17 @@ export interface Tracker {
 
 /** A known object is looked for in a square of this many of its sizes, at sizes within this ratio of its own. */
 const NEARBY = { side: 1.8, ratio: 1.2 };
-/** Detections in neighbouring squares with a higher IoU are of the same object. */
-const SAME_OBJECT = 0.4;
+/** Detections of two searches with a higher IoU are of the same object. */
+const SAME_OBJECT = 0.3;
+
+/** The `known` detections, and then, best first, those of `more` that show other objects. */
+function joinDistinct(known: readonly Detection[], more: readonly Detection[]): Detection[] {
+  const all = [...known];
+  for (const each of more.toSorted((a, b) => b.score - a.score)) {
+    if (!all.some((other) => other.label === each.label && iou(other, each) > SAME_OBJECT)) all.push(each);
+  }
+  return all;
+}
 
 /**
  * Follows the objects of one or more models through one video. Between full scans it looks only near those that it knows.
@@ -63,36 +72,42 @@ export function createTracker(model: Model | readonly Model[], options: TrackOpt
     nextId: () => ++lastId,
   };
 
-  /** Gives nothing if a full scan is due, would cost less, or is needed to find an object that was there a frame ago. */
-  function searchNearby(image: PixelImage): Detection[] | undefined {
+  /** What continues some tracks. Newcomers wait for a full scan, as a square's edge may cut them. */
+  function searchNear(some: readonly Track[], image: PixelImage): Detection[] {
+    const found = some.flatMap(({ estimate }) => {
+      const size = sizeOf(estimate);
+      const minSize = Math.max(size / NEARBY.ratio, search.minSize ?? 0);
+      const maxSize = Math.min(size * NEARBY.ratio, search.maxSize ?? Infinity);
+      if (minSize > maxSize) return [];
+      const piece = crop(image, squareAround(estimate, NEARBY.side * size));
+      return detector.detect(piece, { ...keeping, minSize, maxSize }).map((each) => shifted(each, piece));
+    });
+    return [...match(some, joinDistinct([], found)).values()];
+  }
+
+  /** The objects that were seen a frame ago, and are not among the detections. */
+  function lostIn(detections: readonly Detection[]): Track[] {
+    const matches = match(tracks, detections);
+    return tracks.filter((track) => track.missed === 0 && !matches.has(track));
+  }
+
+  /** Each kind of search is the other's second chance. */
+  function find(image: PixelImage): Detection[] {
     const area = tracks.reduce((sum, { estimate }) => sum + (NEARBY.side * sizeOf(estimate)) ** 2, 0);
     const crowded = tracks.length > 1 && area > image.width * image.height;
-    if (sinceScan >= scanEvery || crowded || tracks.every(({ missed }) => missed > 0)) return undefined;
-    const found = tracks.flatMap(({ estimate }) => {
-      const size = sizeOf(estimate);
-      const piece = crop(image, squareAround(estimate, NEARBY.side * size));
-      const sizes = { minSize: size / NEARBY.ratio, maxSize: size * NEARBY.ratio };
-      return detector.detect(piece, { ...keeping, ...sizes }).map((each) => shifted(each, piece));
-    });
-    const distinct: Detection[] = [];
-    for (const each of found.sort((a, b) => b.score - a.score)) {
-      if (!distinct.some((other) => other.label === each.label && iou(other, each) > SAME_OBJECT))
-        distinct.push(each);
-    }
-    const matches = match(tracks, distinct);
-    // Newcomers wait for a full scan, as a square's edge may cut them.
-    return tracks.every((track) => track.missed > 0 || matches.has(track))
-      ? [...matches.values()]
-      : undefined;
+    const due = ++sinceScan >= scanEvery || crowded || tracks.every(({ missed }) => missed > 0);
+    const nearby = due ? undefined : searchNear(tracks, image);
+    if (nearby && lostIn(nearby).length === 0) return nearby;
+    sinceScan = 0;
+    const scanned = detector.detect(image, keeping);
+    return joinDistinct(scanned, nearby ?? searchNear(lostIn(scanned), image));
   }
 
   return {
     track(frame) {
       const image = checkImage(frame);
       tracks = advance(tracks, image);
-      const nearby = searchNearby(image);
-      sinceScan = nearby ? sinceScan + 1 : 1;
-      tracks = update(tracks, nearby ?? detector.detect(image, keeping), rules);
+      tracks = update(tracks, find(image), rules);
       return tracks.filter(({ missed }) => missed === 0).map(({ id, estimate }) => ({ id, ...estimate }));
     },
   };

@@ -14,11 +14,11 @@ export const inputArguments = (path: string): string[] => [
 ];
 
 /**
- * Starts one of ffmpeg's programs. `ended` gives whether it succeeded, and the first error that it printed.
+ * Starts one of ffmpeg's programs, with a fourth pipe beside the usual three. `ended` gives whether it succeeded, and the first error that it printed.
  * @throws Error saying that ffmpeg is needed, if the program is not on the PATH.
  */
 export async function startProgram(program: "ffmpeg" | "ffprobe", args: readonly string[]) {
-  const child = spawn(program, ["-v", "error", ...args]);
+  const child = spawn(program, ["-v", "error", ...args], { stdio: ["pipe", "pipe", "pipe", "pipe"] });
   let log = "";
   child.stderr.setEncoding("utf8").on("data", (text) => {
     if (log.length < 1000) log += text;

@@ -1,4 +1,6 @@
 import { open } from "node:fs/promises";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import { json } from "node:stream/consumers";
 import { checkSize, type PixelImage, type Size } from "@svmface/image";
 import { fileError } from "../files.js";
@@ -11,9 +13,14 @@ const EXTENSIONS =
 /** Whether a path's extension is that of a video. */
 export const isVideo = (path: string): boolean => EXTENSIONS.includes(extensionOf(path));
 
+export interface VideoFrame extends PixelImage {
+  /** When it is shown, in seconds from the file's start. */
+  readonly time: number;
+}
+
 /** A video file. Each loop over it decodes it from the start, a few frames at a time, into 8-bit RGB as it is displayed. */
-export interface Video extends AsyncIterable<PixelImage> {
-  /** Frames a second. A video of varying rate is read at its mean rate, so frame n is always at n / `frameRate` seconds. */
+export interface Video extends AsyncIterable<VideoFrame> {
+  /** Frames a second, as the file states it. Where the rate varies, go by each frame's `time`. */
   readonly frameRate: number;
 }
 
@@ -23,12 +30,33 @@ export interface VideoOptions {
 }
 
 const NOT_A_VIDEO = "it is not a video, or it is damaged";
-/** Stretches pixels that are not square. */
-const AS_DISPLAYED = "scale=round(iw*sar):ih";
+const FILTERS = [
+  // Stretches pixels that are not square.
+  "scale=round(iw*sar):ih",
+  // Prints each frame's time in microseconds to the fourth pipe, before its picture goes out.
+  "settb=AVTB,metadata=add:key=seen:value=1,metadata=print:direct=1:file='pipe\\:3'",
+  // At exactly one frame a second in and out, no version of ffmpeg repeats or drops any.
+  "setpts=N/TB",
+].join();
+const OUTPUT = [
+  "-map",
+  "0:V:0",
+  "-vf",
+  FILTERS,
+  "-r",
+  "1",
+  "-pix_fmt",
+  "rgb24",
+  "-c:v",
+  "ppm",
+  "-f",
+  "image2pipe",
+  "-",
+];
 const PPM_HEADER = /^P6\n(\d+) (\d+)\n255\n/;
 
-/** The frame rate of the first video stream that is no cover picture, as an exact fraction. */
-async function probeRate(path: string): Promise<[frames: number, seconds: number]> {
+/** The frame rate of the first video stream that is no cover picture. */
+async function probeRate(path: string): Promise<number> {
   await (await open(path)).close();
   const entries = [
     "-select_streams",
@@ -49,7 +77,7 @@ async function probeRate(path: string): Promise<[frames: number, seconds: number
   );
   const rate = rates.find(([frames, seconds]) => frames > 0 && seconds > 0);
   if (!rate) throw new Error(NOT_A_VIDEO);
-  return [rate[0], rate[1]];
+  return rate[0] / rate[1];
 }
 
 /** Cuts a stream of PPM pictures of one size into frames. */
@@ -75,41 +103,33 @@ async function* splitFrames(chunks: AsyncIterable<Buffer>): AsyncGenerator<Pixel
   }
 }
 
+/** The next time in ffmpeg's report. Some raw streams have none. */
+async function nextTime(lines: AsyncIterator<string>): Promise<number | undefined> {
+  for (let line = await lines.next(); !line.done; line = await lines.next()) {
+    const stamp = /^frame:\d+ +pts:(\S+)/.exec(line.value)?.[1];
+    if (stamp) return stamp === "NOPTS" ? undefined : Number(stamp) / 1e6;
+  }
+  return undefined;
+}
+
 /**
  * Opens a video through the `ffmpeg` and `ffprobe` on the PATH.
  * @throws Error of one sentence, here or while looping, if they are missing or the file cannot be read.
  */
 export async function openVideo(path: string, { onWarning }: VideoOptions = {}): Promise<Video> {
-  const [frames, seconds] = await probeRate(path).catch((cause) => {
+  const frameRate = await probeRate(path).catch((cause) => {
     throw fileError("read", path, cause);
   });
-  const output = [
-    "-map",
-    "0:V:0",
-    "-vf",
-    AS_DISPLAYED,
-    "-r",
-    `${frames}/${seconds}`,
-    "-pix_fmt",
-    "rgb24",
-    "-c:v",
-    "ppm",
-  ];
 
-  async function* decode(): AsyncGenerator<PixelImage> {
-    const ffmpeg = await startProgram("ffmpeg", [
-      "-nostdin",
-      ...inputArguments(path),
-      ...output,
-      "-f",
-      "image2pipe",
-      "-",
-    ]);
+  async function* decode(): AsyncGenerator<VideoFrame> {
+    const ffmpeg = await startProgram("ffmpeg", ["-nostdin", ...inputArguments(path), ...OUTPUT]);
+    const lines = createInterface(ffmpeg.stdio[3] as Readable)[Symbol.asyncIterator]();
     let count = 0;
     try {
       for await (const frame of splitFrames(ffmpeg.stdout)) {
+        const time = await nextTime(lines);
+        yield { ...frame, time: time ?? count / frameRate };
         count++;
-        yield frame;
       }
       const { ok, complaint } = await ffmpeg.ended;
       if (count === 0) throw new Error(NOT_A_VIDEO);
@@ -123,7 +143,7 @@ export async function openVideo(path: string, { onWarning }: VideoOptions = {}):
   }
 
   return {
-    frameRate: frames / seconds,
+    frameRate,
     async *[Symbol.asyncIterator]() {
       try {
         yield* decode();

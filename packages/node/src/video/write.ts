@@ -19,7 +19,8 @@ const ENCODING = new Map([
 export const canWriteVideo = (path: string): boolean => ENCODING.has(extensionOf(path));
 
 export interface MarkedFrame {
-  readonly image: Image;
+  /** If it has a `time` in seconds, frames are repeated or left out so that it is shown then. */
+  readonly image: Image & { readonly time?: number };
   readonly boxes?: readonly Mark[];
 }
 
@@ -80,6 +81,8 @@ export async function writeVideo(
   };
 
   let ffmpeg: Awaited<ReturnType<typeof start>> | undefined;
+  let previous: Buffer | undefined;
+  let written = 0;
   try {
     for await (const { image, boxes = [] } of frames) {
       const { width, height } = checkImage(image);
@@ -91,8 +94,13 @@ export async function writeVideo(
         .toColourspace("srgb")
         .raw()
         .toBuffer();
+      const slot = image.time === undefined ? written : Math.round(image.time * frameRate);
       const { stdin } = ffmpeg;
-      if (await new Promise((done) => stdin.write(pixels, done))) break;
+      for (; written <= slot && stdin.writable; written++) {
+        await new Promise((done) => stdin.write(written < slot ? (previous ?? pixels) : pixels, done));
+      }
+      if (!stdin.writable) break;
+      previous = pixels;
     }
     if (!ffmpeg) return fail(new Error("there are no frames"));
     ffmpeg.stdin.end();
