@@ -71,5 +71,24 @@ export const FACE_PLAN: Plan = {
   falsePositives: 0.05,
 };
 
+const close = { columns: 9, rows: 9, channels: 8 };
+
+/** The locator is trained as one more verifier, whose read-outs count for far more than its verdict. */
+export const LOCATOR_PLAN: VerifierPlan = {
+  ...verifier,
+  shape: close,
+  objectSize: 38,
+  parts: gridOfParts(close, 3, 2),
+  exits: [16],
+  recall: [1],
+  hinges: 16,
+  svm: undefined,
+  tuning: { rounds: 3, steps: 8000, rate: 1.5, decay: 1e-4, readoutWeight: 2 },
+  rounding: { step: 16, bits: 5 },
+  landmarks: true,
+  maxOverlap: 0.7,
+  carry: 0,
+};
+
 /** Near copies of a candidate teach nothing, but they do vote; so the finished verifiers keep more of them. */
 export const FINISHED_VERIFIERS = [{ maxOverlap: 0.7 }, { maxOverlap: 0.85, carry: 1 }];

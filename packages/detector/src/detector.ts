@@ -3,11 +3,11 @@ import { blockCandidates, hasBlocks } from "./block-scan.js";
 import { createEngine, type Frame } from "./frame.js";
 import { group } from "./group.js";
 import { merge } from "./merge.js";
-import type { Model } from "./model.js";
+import { type Model, passesOf } from "./model.js";
 import { checkOptions, type DetectOptions, rollsFor, sizesFor } from "./options.js";
 import { boxOf, type Candidate, type Point, wrapAngle } from "./pose.js";
 import { candidatesOf, scanWindows } from "./scan.js";
-import { verify } from "./verify.js";
+import { locate, verify } from "./verify.js";
 
 export interface Landmark extends Point {
   readonly name: string;
@@ -67,17 +67,14 @@ export function findCandidates(
       proposed[searches.indexOf(band.search)].push(candidatesOf(frame, band)),
     );
   }
-  return models.map(({ verifiers, aspect, merging, softness }, index) => {
+  return models.map(({ verifiers, aspect, merging, softness, locator }, index) => {
     const { minSize, maxSize } = searches[index];
     const hits = verify(frame, verifiers, ([] as Candidate[]).concat(...proposed[index]), aspect);
     const found = merging ? merge(hits, aspect, merging) : group(hits, aspect, softness);
-    return found.filter(({ size }) => size * SIZE_TOLERANCE >= minSize && size <= maxSize * SIZE_TOLERANCE);
+    const wanted = found.filter(({ size }) => size * SIZE_TOLERANCE >= minSize && size <= maxSize * SIZE_TOLERANCE);
+    return locator ? locate(frame, locator, wanted) : wanted;
   });
 }
-
-/** The passes of some models. */
-export const passesOf = (models: readonly Model[]) =>
-  models.flatMap(({ scan, verifiers }) => [scan, ...verifiers]);
 
 /** A detector for one model, or for several that then share one pyramid. It keeps up to 64 MB between calls. */
 export function createDetector(model: Model | readonly Model[]): Detector {

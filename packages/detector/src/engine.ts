@@ -1,10 +1,10 @@
 // The steps of detection one by one, for those who train detectors or compose their own.
 export { cutWindow, describeWindow } from "./describe.js";
-export { findCandidates, passesOf, toDetection } from "./detector.js";
+export { findCandidates, toDetection } from "./detector.js";
 export { createEngine, type Engine, type Frame, type Verdicts } from "./frame.js";
 export { group, thin } from "./group.js";
 export { merge } from "./merge.js";
-export { windowOf } from "./model.js";
+export { passesOf, windowOf } from "./model.js";
 export { sizesFor } from "./options.js";
 export { findHits, type Hit, judgeAccepted } from "./parts/hits.js";
 export { partPassesOf } from "./parts/model.js";

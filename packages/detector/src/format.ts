@@ -1,7 +1,7 @@
 import { FEATURE_LAYOUTS } from "@svmface/image/simd";
 import { damaged, decodeContainer, encodeContainer } from "@svmface/kernel/container";
 import { faultOfCascade } from "@svmface/rsv-cascade/simd";
-import type { Model, Pass } from "./model.js";
+import { type Model, type Pass, passesOf } from "./model.js";
 import { POSE_READOUTS } from "./pose.js";
 
 const FORMAT = { kind: "detector", version: 1 };
@@ -39,7 +39,7 @@ export function faultOfModel(model: Model): string | undefined {
     return "some of its fields are missing";
   }
   return (
-    [scan, ...verifiers].map((pass) => faultOfPass(pass, landmarks.length)).find(Boolean) ??
+    passesOf([model]).map((pass) => faultOfPass(pass, landmarks.length)).find(Boolean) ??
     faultOfNumbers([
       ["aspect", aspect, 0.01, 100],
       ["stride", Number.isInteger(scan.stride) && scan.stride, 1, 64],

@@ -54,6 +54,8 @@ export interface Model {
   readonly landmarks: readonly string[];
   readonly scan: Scan;
   readonly verifiers: readonly Verifier[];
+  /** A last look at each detection, for finer landmarks and roll. It changes no box and no score. */
+  readonly locator?: Pass;
   /** Without it, the best candidate of each place stands for those around it. */
   readonly merging?: Merging;
   /**
@@ -77,3 +79,7 @@ export const windowOf = ({ features, objectSize, cascade }: Pass): Window => ({
   objectSize,
   shape: cascade.shape,
 });
+
+/** The passes of some models. */
+export const passesOf = (models: readonly Model[]) =>
+  models.flatMap(({ scan, verifiers, locator }) => [scan, ...verifiers, ...(locator ? [locator] : [])]);

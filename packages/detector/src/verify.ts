@@ -53,6 +53,14 @@ export function rescore(
   return survivors;
 }
 
+/** The candidates with the landmarks and the roll that a pass gives them. Those that it rejects stay as they are. */
+export function locate(frame: Frame, pass: Pass, candidates: readonly Candidate[]): Candidate[] {
+  return candidates.map((candidate) => {
+    const [{ landmarks, roll } = candidate] = rescore(frame, pass, [candidate], 0);
+    return { ...candidate, landmarks, roll };
+  });
+}
+
 /** Takes candidates through verifiers, one after the other. */
 export function verify(
   frame: Frame,

@@ -21,7 +21,7 @@ import {
 import { FEATURE_LAYOUTS } from "@svmface/image";
 import { createRandom, type Job, pace, type Random } from "@svmface/kernel";
 import { createPartReferee, type PartTarget } from "./part-referee.js";
-import { createReferee, type Scene, type Truth } from "./scene.js";
+import { createReferee, type Overlaps, type Scene, type Truth } from "./scene.js";
 import { type Varying, varyPatch, varyPhoto } from "./vary.js";
 
 export interface HarvestInput extends Varying {
@@ -32,6 +32,7 @@ export interface HarvestInput extends Varying {
   readonly kind: "patches" | "photos";
   /** The most negatives that a scene gives to each pool. */
   readonly quota: number;
+  readonly overlaps?: Overlaps;
   readonly seeds: readonly number[];
 }
 
@@ -126,7 +127,7 @@ async function run(input: HarvestInput, options: { signal?: AbortSignal }): Prom
   const negatives: Uint8Array[][] = [...pass.cascade.stages, "hardest"].map(() => []);
 
   function harvestScene(frame: Frame, scene: Scene) {
-    const referee = createReferee(scene, aspect);
+    const referee = createReferee(scene, aspect, input.overlaps);
     const { isBackground } = target ? createPartReferee(scene, target) : referee;
     const sampler = createNegativeSampler(frame, pass, input.quota, isBackground, random);
     // Without negatives to find, only the object's own size matters.

@@ -1,6 +1,7 @@
 import type { Window } from "@svmface/detector";
 import type { Region } from "@svmface/rsv-cascade";
 import type { TuneOptions } from "@svmface/rsv-cascade/build";
+import type { Overlaps } from "./scene.js";
 import type { Augmentation } from "./vary.js";
 
 /** How one pass is trained: an SVM, reduced to a cascade, then rounds of mining and joint tuning. */
@@ -60,6 +61,8 @@ export interface Plan {
     readonly negatives: number;
     /** Takes the place of `minSize` in mining. A few photos give more negatives if smaller windows count too. */
     readonly minSize?: number;
+    /** The default, 0.47 and 0.3, suits boxes that are drawn loosely, and needs many examples. */
+    readonly overlaps?: Overlaps;
   };
   readonly scan: ScanPlan;
   readonly verifiers: readonly VerifierPlan[];

@@ -16,7 +16,7 @@ const PHOTO_PIXELS = 1e5;
  * New backgrounds score higher than known ones. After one megapixel of them, the threshold goes this share of the way
  * from the known ones to a typical object; and less far after more.
  */
-const CAUTION = 0.4;
+const CAUTION = 0.42;
 
 export interface Rehearsal {
   /** In the last pass's own scores. */

@@ -13,8 +13,13 @@ export interface Scene {
   readonly partial: boolean;
 }
 
-/** A window is an example of an object from this IoU up, and of the background below the other. */
-const OVERLAP = { positive: 0.47, negative: 0.3 };
+/** A window is an example of an object from the IoU `positive` up, and of the background below `negative`. */
+export interface Overlaps {
+  readonly positive: number;
+  readonly negative: number;
+}
+
+const LOOSE: Overlaps = { positive: 0.47, negative: 0.3 };
 
 /** Where the labels of a scene land in a view of it that turns, scales and perhaps mirrors. */
 export function moveLabels(
@@ -60,20 +65,20 @@ export function reframe(
 }
 
 /** Tells what a box in a scene is an example of. */
-export function createReferee({ objects, ignored, partial }: Scene, aspect: number) {
+export function createReferee({ objects, ignored, partial }: Scene, aspect: number, overlaps = LOOSE) {
   const boxes = objects.map((object) => boxOf(object, aspect));
   return {
     objectAt(guess: Truth): Truth | undefined {
       const box = boxOf(guess, aspect);
       const upright = ({ roll }: Truth) => Math.abs(wrapAngle(roll - guess.roll)) < Math.PI / 4;
-      return objects.find((object, i) => iou(boxes[i], box) >= OVERLAP.positive && upright(object));
+      return objects.find((object, i) => iou(boxes[i], box) >= overlaps.positive && upright(object));
     },
     isBackground(guess: Truth): boolean {
       const box = boxOf(guess, aspect);
       const covers = (region: Box, share: number) =>
         sharedArea(region, box) >= share * box.width * box.height;
-      if (boxes.some((other) => iou(other, box) >= OVERLAP.negative)) return false;
-      if (ignored.some((region) => covers(region, 0.3) || iou(region, box) >= OVERLAP.negative)) return false;
+      if (boxes.some((other) => iou(other, box) >= overlaps.negative)) return false;
+      if (ignored.some((region) => covers(region, 0.3) || iou(region, box) >= overlaps.negative)) return false;
       // Where objects may lack boxes, only a window that is mostly on a labelled one is known to hold no other.
       return !partial || boxes.some((other) => covers(other, 0.6));
     },

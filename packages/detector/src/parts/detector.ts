@@ -1,6 +1,7 @@
 import type { Box, Image } from "@svmface/image/simd";
 import { FEATURE_LAYOUTS } from "@svmface/image/simd";
-import { type Detection, type Detector, findCandidates, passesOf, toDetection } from "../detector.js";
+import { type Detection, type Detector, findCandidates, toDetection } from "../detector.js";
+import { passesOf } from "../model.js";
 import { createEngine, type Frame } from "../frame.js";
 import { thin } from "../group.js";
 import type { Model } from "../model.js";

@@ -1,0 +1,64 @@
+// What each step of training adds, on the validation photos: npm run face:ablate -- [DATA]
+import type { Model } from "@svmface/detector";
+import { faceModel } from "@svmface/face";
+import { wholeRegion } from "@svmface/rsv-cascade";
+import { atFalsePositives, type Plan, prepareDataset, type ScanPlan, trainOnDataset, trainPass } from "@svmface/train";
+import { readTrainingPhotos } from "./data.js";
+import { FACE_PLAN } from "./plan.js";
+import { loadSet, score } from "./scoring.js";
+
+const [data = "../shared/data"] = process.argv.slice(2);
+const validation = await loadSet(data, "validation");
+
+function report(name: string, model: Model) {
+  const evaluation = score(model, validation);
+  const recalls = [0.1, 1].map((perPhoto) => atFalsePositives(evaluation, perPhoto).recall.toFixed(3));
+  console.log(`| ${[name, ...recalls].join(" | ")} |`);
+}
+
+const shipped = faceModel();
+report("The shipped scan alone", { ...shipped, verifiers: [], softness: 0 });
+report("and its first verifier", { ...shipped, verifiers: shipped.verifiers.slice(0, 1), softness: 0 });
+report("and its second", { ...shipped, softness: 0 });
+report("and votes", shipped);
+
+// The rest are short trainings, so they compare with each other only.
+const dataset = await prepareDataset(await readTrainingPhotos(data));
+const brief: Plan = { ...FACE_PLAN, mining: { patches: 12000, photos: 400, negatives: 24000 }, softness: 0 };
+const svm = { C: 5, bufferSize: 5000, maxRounds: 4, lln: 0 };
+const untuned: ScanPlan = {
+  ...brief.scan,
+  parts: [wholeRegion(brief.scan.shape)],
+  exits: [4, 16, 64],
+  recall: [0.9, 0.85, 0.7],
+  hinges: 0,
+  sharpness: 0.7,
+  svm,
+  tuning: { rounds: 0, steps: 2500, rate: 3 },
+};
+const SCANS: Record<string, Partial<ScanPlan>> = {
+  "An SVM on random negatives, reduced": { svm: { ...svm, maxRounds: 1 } },
+  Bootstrapped: {},
+  "Bootstrapped, with LLN": { svm: { ...svm, lln: 1 } },
+  "Bootstrapped, with Subset Optimisation": { svm: { ...svm, subsets: true } },
+  "Bootstrapped and tuned": { tuning: { ...untuned.tuning, rounds: 3 } },
+};
+for (const [name, change] of Object.entries(SCANS)) {
+  const plan = () => ({ ...brief, scan: { ...untuned, ...change }, verifiers: [] });
+  report(name, await trainOnDataset(dataset, { plan }));
+}
+
+const [verifier] = brief.verifiers;
+const VERIFIERS = {
+  "A verifier started from an SVM": {},
+  "Started from examples": { svm: undefined },
+  "Started from examples, without hinges": { svm: undefined, hinges: 0 },
+};
+for (const [name, change] of Object.entries(VERIFIERS)) {
+  const verifiers = [{ ...verifier, ...change, tuning: { ...verifier.tuning, rounds: 3, steps: 2000 } }];
+  const model = await trainOnDataset(dataset, {
+    plan: () => ({ ...brief, verifiers }),
+    trainPass: async (plan, context) => (plan === brief.scan ? shipped.scan.cascade : trainPass(plan, context)),
+  });
+  report(name, model);
+}
