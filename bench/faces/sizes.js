@@ -17,7 +17,9 @@ const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
 async function picture(width, height, channels) {
   const resized = sharp(photo).resize(width, height);
-  const data = await (channels === 1 ? resized.greyscale() : resized.toColourspace("srgb").ensureAlpha()).raw().toBuffer();
+  const data = await (channels === 1 ? resized.greyscale() : resized.toColourspace("srgb").ensureAlpha())
+    .raw()
+    .toBuffer();
   return { data, width, height };
 }
 
@@ -47,7 +49,8 @@ for (const [width, height] of SIZES) {
     const image = await picture(width, height, channels);
     row[`${name}, ms`] = milliseconds(() => detectFaces(image), width > 2000 ? 9 : 101);
     row.faces = detectFaces(image).length;
-    if (channels === 1) row["grey at minSize 24, ms"] = milliseconds(() => detectFaces(image, { minSize: 24 }), 3);
+    if (channels === 1)
+      row["grey at minSize 24, ms"] = milliseconds(() => detectFaces(image, { minSize: 24 }), 3);
   }
   rows.push({ ...row, "MB held": brief((await heldMegabytes()) - before) });
 }
@@ -59,11 +62,15 @@ const COLD = `
   const start = performance.now();
   (await import("@svmface/face")).detectFaces({ data, width: 640, height: 480 });
   console.log(performance.now() - start);`;
-const cold = () => Number(execFileSync(process.execPath, ["--input-type=module", "-e", COLD], { input: data }));
-console.log(`From import to the first VGA result, in a fresh process: ${brief(median(Array.from({ length: 11 }, cold)))} ms`);
+const cold = () =>
+  Number(execFileSync(process.execPath, ["--input-type=module", "-e", COLD], { input: data }));
+console.log(
+  `From import to the first VGA result, in a fresh process: ${brief(median(Array.from({ length: 11 }, cold)))} ms`,
+);
 
 for (let frame = 1; frame <= 10000; frame++) {
   const [width, height] = [100 + ((frame * 37) % 300), 80 + ((frame * 53) % 220)];
   detectFaces({ data: data.subarray(0, width * height * 4), width, height });
-  if (frame % 5000 === 0 || frame === 100) console.log(`After ${frame} frames of changing size: ${brief((await heldMegabytes()) - before)} MB`);
+  if (frame % 5000 === 0 || frame === 100)
+    console.log(`After ${frame} frames of changing size: ${brief((await heldMegabytes()) - before)} MB`);
 }

@@ -13,7 +13,9 @@ const MODEL = "out/bench.svmf";
 
 async function train(labels) {
   const start = performance.now();
-  execFileSync(process.execPath, ["packages/cli/bin/svmface.js", "train", labels, "--out", MODEL], { stdio: "pipe" });
+  execFileSync(process.execPath, ["packages/cli/bin/svmface.js", "train", labels, "--out", MODEL], {
+    stdio: "pipe",
+  });
   return { seconds: (performance.now() - start) / 1000, detector: createDetector(await readModel(MODEL)) };
 }
 
@@ -22,8 +24,16 @@ async function judge(detector, photos, options, zoom = 1) {
   const outcomes = [];
   for (const photo of photos) {
     const image = await imageOf(photo);
-    const zoomed = resize(image, { width: Math.round(image.width * zoom), height: Math.round(image.height * zoom) });
-    const boxes = photo.boxes.map((box) => ({ x: box.x * zoom, y: box.y * zoom, width: box.width * zoom, height: box.height * zoom }));
+    const zoomed = resize(image, {
+      width: Math.round(image.width * zoom),
+      height: Math.round(image.height * zoom),
+    });
+    const boxes = photo.boxes.map((box) => ({
+      x: box.x * zoom,
+      y: box.y * zoom,
+      width: box.width * zoom,
+      height: box.height * zoom,
+    }));
     outcomes.push({ boxes, detections: detector.detect(zoomed, options) });
   }
   return evaluateDetections(outcomes);
@@ -31,10 +41,17 @@ async function judge(detector, photos, options, zoom = 1) {
 
 function summary(name, seconds, evaluation) {
   const { recall, falsePositives } = atThreshold(evaluation, 0);
-  return { name, seconds: brief(seconds), found: `${Math.round(recall * evaluation.objects)} of ${evaluation.objects}`, falsePositives };
+  return {
+    name,
+    seconds: brief(seconds),
+    found: `${Math.round(recall * evaluation.objects)} of ${evaluation.objects}`,
+    falsePositives,
+  };
 }
 
-const [trainingFile, testingFile] = ["training", "testing"].map((name) => shared(`data/labels/imglab/${name}.xml`));
+const [trainingFile, testingFile] = ["training", "testing"].map((name) =>
+  shared(`data/labels/imglab/${name}.xml`),
+);
 const sets = [await readLabels(trainingFile), await readLabels(testingFile)];
 const faces = await train(trainingFile);
 const peer = [join(import.meta.dirname, "peer.py"), String(availableParallelism())];
@@ -44,7 +61,11 @@ const streets = await readLabels(shared("data/cars/test/annotations.json"));
 
 console.table([
   summary("imglab, svmface", faces.seconds, await judge(faces.detector, sets[1])),
-  summary("imglab, dlib", dlib.seconds, evaluateDetections(sets[1].map(({ boxes }, i) => ({ boxes, detections: dlib.found[i] })))),
+  summary(
+    "imglab, dlib",
+    dlib.seconds,
+    evaluateDetections(sets[1].map(({ boxes }, i) => ({ boxes, detections: dlib.found[i] }))),
+  ),
   summary("cars, svmface", cars.seconds, await judge(cars.detector, streets)),
 ]);
 for (const zoom of [1, 0.7, 2.5]) {

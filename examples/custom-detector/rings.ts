@@ -24,9 +24,14 @@ export function drawRings(seed: number) {
     const light = 60 + random.below(100);
     for (let down = 0; down < side; down++) {
       for (let right = 0; right < side; right++)
-        if (covers((2 * right) / side - 1, (2 * down) / side - 1)) data[(y + down) * WIDTH + x + right] += light;
+        if (covers((2 * right) / side - 1, (2 * down) / side - 1))
+          data[(y + down) * WIDTH + x + right] += light;
     }
     if (label === "ring") boxes.push({ label, x, y, width: side, height: side });
   }
-  return { name: `picture ${seed}`, image: { data, width: WIDTH, height: HEIGHT }, boxes } satisfies LabelledPhoto;
+  return {
+    name: `picture ${seed}`,
+    image: { data, width: WIDTH, height: HEIGHT },
+    boxes,
+  } satisfies LabelledPhoto;
 }

@@ -11,8 +11,12 @@ const model = await trainDetector([1, 2, 3, 4].map(drawRings), {
 await writeModel("out/rings.svmf", model);
 
 const detector = createDetector(model);
-const outcomes = [5, 6, 7, 8, 9].map(drawRings).map((photo) => ({ ...photo, detections: detector.detect(photo.image) }));
+const outcomes = [5, 6, 7, 8, 9]
+  .map(drawRings)
+  .map((photo) => ({ ...photo, detections: detector.detect(photo.image) }));
 const evaluation = evaluateDetections(outcomes);
 const { recall, falsePositives } = atThreshold(evaluation, 0);
 await writeImage("out/rings.png", outcomes[0].image, outcomes[0].detections);
-console.log(`Recall ${recall} of ${evaluation.objects} rings, with ${falsePositives} false positives. See out/rings.png.`);
+console.log(
+  `Recall ${recall} of ${evaluation.objects} rings, with ${falsePositives} false positives. See out/rings.png.`,
+);

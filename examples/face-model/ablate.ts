@@ -2,7 +2,14 @@
 import type { Model } from "@svmface/detector";
 import { faceModel } from "@svmface/face";
 import { wholeRegion } from "@svmface/rsv-cascade";
-import { atFalsePositives, type Plan, prepareDataset, type ScanPlan, trainOnDataset, trainPass } from "@svmface/train";
+import {
+  atFalsePositives,
+  type Plan,
+  prepareDataset,
+  type ScanPlan,
+  trainOnDataset,
+  trainPass,
+} from "@svmface/train";
 import { readTrainingPhotos } from "./data.js";
 import { FACE_PLAN } from "./plan.js";
 import { loadSet, score } from "./scoring.js";
@@ -58,7 +65,8 @@ for (const [name, change] of Object.entries(VERIFIERS)) {
   const verifiers = [{ ...verifier, ...change, tuning: { ...verifier.tuning, rounds: 3, steps: 2000 } }];
   const model = await trainOnDataset(dataset, {
     plan: () => ({ ...brief, verifiers }),
-    trainPass: async (plan, context) => (plan === brief.scan ? shipped.scan.cascade : trainPass(plan, context)),
+    trainPass: async (plan, context) =>
+      plan === brief.scan ? shipped.scan.cascade : trainPass(plan, context),
   });
   report(name, model);
 }

@@ -1,8 +1,9 @@
 // The figures of the model card: npm run face:measure -- [DATA]
+
+import { viewOf } from "@svmface/augment-lln";
 import { type Detection, iou, sizeOf } from "@svmface/detector";
 import { detectFaces, faceModel } from "@svmface/face";
 import { toGrey, warp } from "@svmface/image";
-import { viewOf } from "@svmface/augment-lln";
 import { atFalsePositives, atThreshold, imageOf, type LabelledBox } from "@svmface/train";
 import { readLargeFaces } from "./data.js";
 import { type LoadedPhoto, loadSet, score } from "./scoring.js";
@@ -14,7 +15,10 @@ const row = (...cells: (string | number)[]) =>
   console.log(`| ${cells.map((cell) => (typeof cell === "number" ? cell.toFixed(3) : cell)).join(" | ")} |`);
 
 const fddb = await loadSet(data, "fddb");
-const dark = fddb.map((photo) => ({ ...photo, image: { ...photo.image, data: photo.image.data.map((level) => level >> 2) } }));
+const dark = fddb.map((photo) => ({
+  ...photo,
+  image: { ...photo.image, data: photo.image.data.map((level) => level >> 2) },
+}));
 const onFddb = score(model, fddb);
 row("FDDB", atFalsePositives(onFddb, 0.1).recall);
 row("FDDB, a quarter as bright", atFalsePositives(score(model, dark), 0.1).recall);
@@ -32,7 +36,11 @@ for (const threshold of [0.1, 0.2, model.defaults.threshold, 0.5, 0.7, 0.9]) {
   row(String(threshold), ...figures);
 }
 
-const hits = new Set(onFddb.judged.filter(({ detection }) => detection.score >= model.defaults.threshold).map(({ found }) => found));
+const hits = new Set(
+  onFddb.judged
+    .filter(({ detection }) => detection.score >= model.defaults.threshold)
+    .map(({ found }) => found),
+);
 function recallBy(name: string, limits: number[], measure: (box: LabelledBox, photo: LoadedPhoto) => number) {
   console.log(`\nFDDB by ${name}: from, faces, recall`);
   const faces = fddb.flatMap((photo) => photo.boxes.map((box) => ({ box, value: measure(box, photo) })));
@@ -47,7 +55,10 @@ recallBy("mean grey level", [0, 64, 96, 128, 160], (box, { image }) =>
 );
 
 const tiles = await Promise.all(
-  (await readLargeFaces(data, "test")).map(async (tile) => ({ image: toGrey(await imageOf(tile)), box: tile.boxes[0] })),
+  (await readLargeFaces(data, "test")).map(async (tile) => ({
+    image: toGrey(await imageOf(tile)),
+    box: tile.boxes[0],
+  })),
 );
 const on = (box: LabelledBox, faces: Detection[]) => faces.find((face) => iou(face, box) >= 0.4);
 
@@ -66,7 +77,9 @@ const landmarkErrors = tiles.flatMap(({ image, box }) => {
   const truth = box.landmarks ?? {};
   const eyes = Math.hypot(truth.left_eye.x - truth.right_eye.x, truth.left_eye.y - truth.right_eye.y);
   const points = on(box, detectFaces(image))?.landmarks;
-  return points ? [mean(points.map(({ name, x, y }) => Math.hypot(x - truth[name].x, y - truth[name].y) / eyes))] : [];
+  return points
+    ? [mean(points.map(({ name, x, y }) => Math.hypot(x - truth[name].x, y - truth[name].y) / eyes))]
+    : [];
 });
 console.log();
 row(`Landmark error on the ${landmarkErrors.length} of ${tiles.length} found`, mean(landmarkErrors));

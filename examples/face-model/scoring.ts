@@ -17,6 +17,9 @@ export async function loadSet(data: string, name: string): Promise<LoadedPhoto[]
 /** Judges every candidate of a model, with its boxes fitted to the set's way of drawing them. */
 export function score(model: Model, photos: readonly LoadedPhoto[], options: DetectOptions = {}) {
   const { detect } = createDetector(model);
-  const outcomes = photos.map(({ image, boxes }) => ({ boxes, detections: detect(image, { ...options, threshold: 0 }) }));
+  const outcomes = photos.map(({ image, boxes }) => ({
+    boxes,
+    detections: detect(image, { ...options, threshold: 0 }),
+  }));
   return evaluateDetections(outcomes, { fitShape: true });
 }

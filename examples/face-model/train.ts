@@ -1,9 +1,15 @@
 // Trains the shipped face model: npm run face:train -- [DATA [WORKERS]]. After a kill, run it again to go on.
 import type { Model, Pass } from "@svmface/detector";
 import { POSE_READOUTS } from "@svmface/detector/engine";
-import type { Cascade } from "@svmface/rsv-cascade";
 import { checkpointsIn, createThreads, writeModel } from "@svmface/node";
-import { calibrateModel, type LabelledPhoto, type TrainOptions, trainDetector, trainPass } from "@svmface/train";
+import type { Cascade } from "@svmface/rsv-cascade";
+import {
+  calibrateModel,
+  type LabelledPhoto,
+  type TrainOptions,
+  trainDetector,
+  trainPass,
+} from "@svmface/train";
 import { readTrainingPhotos } from "./data.js";
 import { FACE_PLAN, FINISHED_VERIFIERS, LOCATOR_PLAN } from "./plan.js";
 import { loadSet } from "./scoring.js";
@@ -40,7 +46,11 @@ async function trainLocator({ scan, verifiers }: Model, photos: LabelledPhoto[])
     },
   );
   const stages = locator.stages.map((stage) => ({ ...stage, threshold: -Infinity }));
-  return { features: LOCATOR_PLAN.features, objectSize: LOCATOR_PLAN.objectSize, cascade: { ...locator, stages } };
+  return {
+    features: LOCATOR_PLAN.features,
+    objectSize: LOCATOR_PLAN.objectSize,
+    cascade: { ...locator, stages },
+  };
 }
 
 /** The locator takes over the landmarks, so the file need not hold a verifier's. */
@@ -57,8 +67,15 @@ const photos = await readTrainingPhotos(data);
 const trained = await trainDetector(photos, { ...options, plan: () => FACE_PLAN });
 const model = {
   ...trained,
-  verifiers: trained.verifiers.map((verifier, i) => ({ ...verifier, ...FINISHED_VERIFIERS[i], cascade: withoutLandmarks(verifier.cascade) })),
+  verifiers: trained.verifiers.map((verifier, i) => ({
+    ...verifier,
+    ...FINISHED_VERIFIERS[i],
+    cascade: withoutLandmarks(verifier.cascade),
+  })),
   locator: await trainLocator(trained, photos),
 };
 await executor.close();
-await writeModel("packages/face/models/face.svmf", await calibrateModel(model, await loadSet(data, "validation"), FACE_PLAN));
+await writeModel(
+  "packages/face/models/face.svmf",
+  await calibrateModel(model, await loadSet(data, "validation"), FACE_PLAN),
+);

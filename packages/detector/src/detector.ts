@@ -71,7 +71,9 @@ export function findCandidates(
     const { minSize, maxSize } = searches[index];
     const hits = verify(frame, verifiers, ([] as Candidate[]).concat(...proposed[index]), aspect);
     const found = merging ? merge(hits, aspect, merging) : group(hits, aspect, softness);
-    const wanted = found.filter(({ size }) => size * SIZE_TOLERANCE >= minSize && size <= maxSize * SIZE_TOLERANCE);
+    const wanted = found.filter(
+      ({ size }) => size * SIZE_TOLERANCE >= minSize && size <= maxSize * SIZE_TOLERANCE,
+    );
     return locator ? locate(frame, locator, wanted) : wanted;
   });
 }

@@ -39,7 +39,9 @@ export function faultOfModel(model: Model): string | undefined {
     return "some of its fields are missing";
   }
   return (
-    passesOf([model]).map((pass) => faultOfPass(pass, landmarks.length)).find(Boolean) ??
+    passesOf([model])
+      .map((pass) => faultOfPass(pass, landmarks.length))
+      .find(Boolean) ??
     faultOfNumbers([
       ["aspect", aspect, 0.01, 100],
       ["stride", Number.isInteger(scan.stride) && scan.stride, 1, 64],

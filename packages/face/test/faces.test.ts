@@ -33,7 +33,9 @@ test.for([
 ])("a face turned by %i° is found with its roll", ([degrees, maxRoll]) => {
   const side = 3 * face.height;
   const box = { x: face.x + (face.width - side) / 2, y: face.y - face.height, width: side, height: side };
-  const found = detectFaces(warp(photo, viewOf(box, { width: 200, height: 200 }, { rotation: -degrees })), { maxRoll });
+  const found = detectFaces(warp(photo, viewOf(box, { width: 200, height: 200 }, { rotation: -degrees })), {
+    maxRoll,
+  });
   expect(found).toHaveLength(1);
   expect(Math.cos(((found[0].roll - face.roll - degrees) * Math.PI) / 180)).toBeGreaterThan(0.99);
 });
@@ -47,7 +49,12 @@ test("a face that fills the frame, or is cut by its edge, is found", () => {
 test("a photo of 24 megapixels gives the same face", () => {
   const zoom = 4900 / photo.width;
   const [large] = detectFaces(resize(photo, { width: 4900, height: Math.round(photo.height * zoom) }));
-  const back = { x: large.x / zoom, y: large.y / zoom, width: large.width / zoom, height: large.height / zoom };
+  const back = {
+    x: large.x / zoom,
+    y: large.y / zoom,
+    width: large.width / zoom,
+    height: large.height / zoom,
+  };
   expect(iou(back, face)).toBeGreaterThan(0.8);
 });
 
@@ -59,7 +66,9 @@ test.for([
   [640, 480],
 ])("a flat image of %i×%i has no face", ([width, height]) => {
   for (const level of [0, 128, 255])
-    expect(detectFaces({ data: new Uint8Array(width * height).fill(level), width, height }, { maxRoll: 90 })).toEqual([]);
+    expect(
+      detectFaces({ data: new Uint8Array(width * height).fill(level), width, height }, { maxRoll: 90 }),
+    ).toEqual([]);
 });
 
 test("finds everyone in the group photos", async (context) => {
@@ -72,6 +81,11 @@ test("finds everyone in the group photos", async (context) => {
 test("keeps its recall on FDDB", async (context) => {
   const outcomes = [];
   for (const labelled of await readLabels(needsShared(context, "data/fddb/annotations.json")))
-    outcomes.push({ boxes: labelled.boxes, detections: detectFaces(await imageOf(labelled), { threshold: 0 }) });
-  expect(atFalsePositives(evaluateDetections(outcomes, { fitShape: true }), 0.1).recall).toBeGreaterThan(0.88);
+    outcomes.push({
+      boxes: labelled.boxes,
+      detections: detectFaces(await imageOf(labelled), { threshold: 0 }),
+    });
+  expect(atFalsePositives(evaluateDetections(outcomes, { fitShape: true }), 0.1).recall).toBeGreaterThan(
+    0.88,
+  );
 }, 60000);

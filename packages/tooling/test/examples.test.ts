@@ -23,6 +23,10 @@ test("one package learns the spirals", async () => {
   expect(Number(/(\d+) of 450/.exec(await example("one-package"))[1])).toBeGreaterThan(440);
 });
 
+test("the custom detector finds the rings", async () => {
+  expect(await example("custom-detector")).toMatch(/Recall 1 of \d+ rings, with 0 false/);
+});
+
 test("a shrunk LIBSVM model predicts like the original", async () => {
   await example("shrink-libsvm");
   const [large, small] = ["sample.model", "sample.model.small"].map((name) =>

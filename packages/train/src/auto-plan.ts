@@ -66,7 +66,12 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
       parts: gridOfParts(scanWindow.shape, Math.max(columns, rows), 1),
       exits: [4, 8, 4 * clamp(effort / 2, 4, 32)],
       recall: [0.99, 0.995, 0.99],
-      tuning: { rounds: rounds - 1, steps: clamp(70 * effort, 300, 8000), rate: 1.5, readoutWeight: readoutWeight / 2 },
+      tuning: {
+        rounds: rounds - 1,
+        steps: clamp(70 * effort, 300, 8000),
+        rate: 1.5,
+        readoutWeight: readoutWeight / 2,
+      },
       roll: false,
       landmarks: false,
       stride: 1,

@@ -41,7 +41,11 @@ export async function calibrateModel<Kind extends Model | PartModel>(
     right,
   );
   const calibration = { gain: slope, bias: intercept };
-  const lowest = raw(atFalsePositives(evaluation, options.falsePositives ?? 0.05).threshold);
-  const threshold = Math.floor(100 / (1 + Math.exp(-calibration.gain * lowest - calibration.bias))) / 100;
+  const chance = (score: number) => 1 / (1 + Math.exp(-slope * raw(score) - intercept));
+  const lowestKept = atFalsePositives(evaluation, options.falsePositives ?? 0.05).threshold;
+  const firstDropped = evaluation.curve.find(({ threshold }) => threshold < lowestKept)?.threshold;
+  // Any threshold in the gap does as well on these photos, and its middle is safest on others.
+  const middle = (chance(lowestKept) + (firstDropped ? chance(firstDropped) : 0)) / 2;
+  const threshold = Math.floor(100 * middle) / 100;
   return { ...model, calibration, defaults: { ...model.defaults, threshold } };
 }

@@ -82,7 +82,15 @@ export function createMiner(dataset: Dataset, plan: MiningPlan): Miner {
       fraction: number,
     ): HarvestInput => {
       options.onProgress?.({ step: "Mining", fraction });
-      return { ...varying, detector, kind, scenes, quota, overlaps: mining.overlaps, seeds: [...seeds, jobs++] };
+      return {
+        ...varying,
+        detector,
+        kind,
+        scenes,
+        quota,
+        overlaps: mining.overlaps,
+        seeds: [...seeds, jobs++],
+      };
     };
 
     async function* inputs() {

@@ -78,7 +78,8 @@ export function createReferee({ objects, ignored, partial }: Scene, aspect: numb
       const covers = (region: Box, share: number) =>
         sharedArea(region, box) >= share * box.width * box.height;
       if (boxes.some((other) => iou(other, box) >= overlaps.negative)) return false;
-      if (ignored.some((region) => covers(region, 0.3) || iou(region, box) >= overlaps.negative)) return false;
+      if (ignored.some((region) => covers(region, 0.3) || iou(region, box) >= overlaps.negative))
+        return false;
       // Where objects may lack boxes, only a window that is mostly on a labelled one is known to hold no other.
       return !partial || boxes.some((other) => covers(other, 0.6));
     },

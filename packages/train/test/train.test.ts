@@ -1,7 +1,14 @@
 import { createDetector, encodeModel } from "@svmface/detector";
 import { expect, test } from "vitest";
 import { drawRings } from "../../../examples/custom-detector/rings.js";
-import { atThreshold, calibrateModel, evaluateDetections, prepareDataset, trainDetector, trainPass } from "../src/index.js";
+import {
+  atThreshold,
+  calibrateModel,
+  evaluateDetections,
+  prepareDataset,
+  trainDetector,
+  trainPass,
+} from "../src/index.js";
 
 const photos = [1, 2, 3].map(drawRings);
 const unseen = [4, 5, 6, 7].map(drawRings);
@@ -9,7 +16,10 @@ const quick = (plan) => ({ ...plan, mining: { ...plan.mining, patches: 250, phot
 
 function judge(model) {
   const { detect } = createDetector(model);
-  return atThreshold(evaluateDetections(unseen.map(({ image, boxes }) => ({ boxes, detections: detect(image) }))), 0);
+  return atThreshold(
+    evaluateDetections(unseen.map(({ image, boxes }) => ({ boxes, detections: detect(image) }))),
+    0,
+  );
 }
 
 test("learns rings beside another training, and a stopped run resumes to the same model", async () => {
@@ -22,7 +32,9 @@ test("learns rings beside another training, and a stopped run resumes to the sam
   const fractions = [];
   const [model] = await Promise.all([
     trainDetector(photos, { plan: quick, onProgress: ({ fraction }) => fractions.push(fraction) }),
-    expect(trainDetector(photos, { plan: quick, checkpoints, signal: stop.signal })).rejects.toThrow("aborted"),
+    expect(trainDetector(photos, { plan: quick, checkpoints, signal: stop.signal })).rejects.toThrow(
+      "aborted",
+    ),
   ]);
   expect(model.label).toBe("ring");
   expect(judge(model)).toMatchObject({ recall: 1, falsePositives: 0 });
@@ -38,7 +50,9 @@ test("a pass can be replaced, and a verifier with nothing to learn is left out",
   expect(judge(model).recall).toBeGreaterThan(0.8);
 }, 60000);
 
-const withBox = (box) => [{ ...photos[0], boxes: [...photos[0].boxes, { label: "ring", x: 5, y: 5, width: 40, height: 40, ...box }] }];
+const withBox = (box) => [
+  { ...photos[0], boxes: [...photos[0].boxes, { label: "ring", x: 5, y: 5, width: 40, height: 40, ...box }] },
+];
 
 test.for([
   [{ width: 2 }, "picture 1: the box of 2×40 at (5, 5) has a side under 6 pixels"],

@@ -1,10 +1,10 @@
 import type { Box, Image } from "@svmface/image/simd";
 import { FEATURE_LAYOUTS } from "@svmface/image/simd";
 import { type Detection, type Detector, findCandidates, toDetection } from "../detector.js";
-import { passesOf } from "../model.js";
 import { createEngine, type Frame } from "../frame.js";
 import { thin } from "../group.js";
 import type { Model } from "../model.js";
+import { passesOf } from "../model.js";
 import { checkOptions, type DetectOptions, rollsFor, sizesFor } from "../options.js";
 import { iou } from "../overlap.js";
 import { pointFrom } from "../pose.js";
