@@ -68,6 +68,15 @@ test("a video of varying rate gives each frame once with its time, and its copy 
   ]);
 });
 
+test("a video whose size changes keeps every frame, at the first size", async () => {
+  const folder = folderOf();
+  for (const size of ["64x48", "96x72"])
+    ffmpeg(folder, `-f lavfi -i color=white:s=${size}:d=0.2 -f h264 ${size}`);
+  ffmpeg(folder, "-i concat:64x48|96x72 -c copy both.mp4");
+  const frames = await framesOf(join(folder, "both.mp4"));
+  expect(frames.map(({ width, data }) => [width, data.at(-1) > 250])).toEqual(Array(10).fill([64, true]));
+});
+
 test("a video that is cut short gives its frames, and says so", async () => {
   const folder = folderOf();
   ffmpeg(folder, "-f lavfi -i testsrc=s=64x48:d=2 -c:v mjpeg whole.mkv");

@@ -2,10 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { iou } from "@svmface/detector";
 import { detectFaces } from "@svmface/face";
-import { readImage } from "@svmface/node";
+import { openVideo, readImage } from "@svmface/node";
 import { parseLibsvmModel, predict } from "@svmface/smo";
 import { expect, test } from "vitest";
 import { ASTRONAUT, folderOf } from "../../node/test/scratch.js";
+import { needsProgram } from "../needs.js";
 import { run } from "../snippets.js";
 import { ROOT } from "../workspace.js";
 
@@ -47,4 +48,20 @@ test("a blurred face is found no more, and the originals are safe", async () => 
     [],
   );
   await expect(example("blur-faces", folder, folder)).rejects.toThrow("also an input");
+});
+
+test("the components' example draws all eight", async () => {
+  const out = join(folderOf(), "parts.png");
+  expect((await example("components", ASTRONAUT, out)).match(/(left|right)_/g)).toHaveLength(8);
+  expect((await readImage(out)).width).toBe((await readImage(ASTRONAUT)).width);
+});
+
+test("the tracking example's video can be labelled by the mouth example", async (context) => {
+  needsProgram(context, "ffmpeg");
+  const out = join(folderOf(), "mouth.mp4");
+  expect(await example("tracking")).toContain("3 faces were followed");
+  await example("mouth", "out/tracking.mp4", out);
+  let frames = 0;
+  for await (const _ of await openVideo(out)) frames++;
+  expect(frames).toBe(170);
 });

@@ -8,12 +8,15 @@ import { type Point, wrapAngle } from "../pose.js";
 export interface Motion {
   readonly estimate: Detection;
   readonly velocity: Point;
+  /** The running mean of the gaps from prediction to detection. Noise cancels in it, and real motion adds up. */
+  readonly drift: Point;
   /** The number of detections behind the estimate. */
   readonly sightings: number;
 }
 
-/** A detection this many sizes from where it was expected is believed in full. */
-const SURPRISE = { shift: 0.07, growth: 0.4 };
+/** A detection is believed in full at a drift of this many sizes, or at this logarithm of growth. */
+const SURPRISE = { drift: 0.08, growth: 0.4 };
+const DRIFT_GAIN = 0.3;
 
 const centreOf = ({ x, y, width, height }: Detection): Point => ({ x: x + width / 2, y: y + height / 2 });
 
@@ -36,6 +39,7 @@ export function gapBetween(expected: Detection, seen: Detection) {
 export const startMotion = (seen: Detection): Motion => ({
   estimate: seen,
   velocity: { x: 0, y: 0 },
+  drift: { x: 0, y: 0 },
   sightings: 1,
 });
 
@@ -51,7 +55,9 @@ export function correct(motion: Motion, seen: Detection, frames: number, smoothi
   const gap = gapBetween(estimate, seen);
   // The first few detections are simply averaged.
   const calm = Math.max(1 - smoothing, 2 / (sightings + 2));
-  const gain = Math.min(1, calm + (gap.shift / SURPRISE.shift) ** 2);
+  const follow = (axis: "x" | "y") => motion.drift[axis] + DRIFT_GAIN * (gap[axis] - motion.drift[axis]);
+  const drift = { x: follow("x"), y: follow("y") };
+  const gain = Math.min(1, calm + (Math.hypot(drift.x, drift.y) / sizeOf(estimate) / SURPRISE.drift) ** 2);
   const shapeGain = Math.min(1, calm + (gap.growth / SURPRISE.growth) ** 2);
   // Benedict and Bordner's relation, which damps the filter just enough.
   const velocityGain = gain ** 2 / (2 - gain) / frames;
@@ -75,6 +81,7 @@ export function correct(motion: Motion, seen: Detection, frames: number, smoothi
       }),
     },
     velocity: { x: velocity.x + velocityGain * gap.x, y: velocity.y + velocityGain * gap.y },
+    drift,
     sightings: sightings + 1,
   };
 }

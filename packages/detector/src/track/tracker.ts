@@ -33,7 +33,7 @@ export interface Tracker {
 }
 
 /** A known object is looked for in a square of this many of its sizes, at sizes within this ratio of its own. */
-const NEARBY = { side: 1.8, ratio: 1.2 };
+const NEARBY = { side: 2.2, ratio: 1.45 };
 /** Detections of two searches with a higher IoU are of the same object. */
 const SAME_OBJECT = 0.3;
 
@@ -74,12 +74,12 @@ export function createTracker(model: Model | readonly Model[], options: TrackOpt
 
   /** What continues some tracks. Newcomers wait for a full scan, as a square's edge may cut them. */
   function searchNear(some: readonly Track[], image: PixelImage): Detection[] {
-    const found = some.flatMap(({ estimate }) => {
-      const size = sizeOf(estimate);
+    const found = some.flatMap(({ anchor }) => {
+      const size = sizeOf(anchor);
       const minSize = Math.max(size / NEARBY.ratio, search.minSize ?? 0);
       const maxSize = Math.min(size * NEARBY.ratio, search.maxSize ?? Infinity);
       if (minSize > maxSize) return [];
-      const piece = crop(image, squareAround(estimate, NEARBY.side * size));
+      const piece = crop(image, squareAround(anchor, NEARBY.side * size));
       return detector.detect(piece, { ...keeping, minSize, maxSize }).map((each) => shifted(each, piece));
     });
     return [...match(some, joinDistinct([], found)).values()];

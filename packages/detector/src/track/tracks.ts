@@ -7,6 +7,8 @@ export interface Track extends Motion {
   readonly id: number;
   /** The number of frames in a row in which it was not seen. */
   readonly missed: number;
+  /** The place that it is looked for around. That stays put while it can, as a scan's error changes when its grid moves. */
+  readonly anchor: Detection;
 }
 
 export interface TrackRules {
@@ -22,13 +24,24 @@ const REACH = { shift: 0.8, growth: Math.log(1.6) };
 /** In the choice between pairs, each frame that a track was missed for counts as this many sizes, up to ten. */
 const DOUBT = 0.02;
 
+/** The anchor moves once the object is this far from it. */
+const SLACK = { shift: 0.15, growth: 0.1 };
+
+function moveOn(track: Track): Track {
+  const motion = predict(track);
+  const { shift, growth } = gapBetween(track.anchor, motion.estimate);
+  return {
+    ...track,
+    ...motion,
+    anchor: shift < SLACK.shift && growth < SLACK.growth ? track.anchor : motion.estimate,
+  };
+}
+
 /** The tracks one frame later, without those that have left the picture unseen. */
 export function advance(tracks: readonly Track[], { width, height }: Size): Track[] {
   const inside = ({ estimate: box }: Track) =>
     Math.abs(2 * box.x + box.width - width) < width && Math.abs(2 * box.y + box.height - height) < height;
-  return tracks
-    .map((track) => ({ ...track, ...predict(track) }))
-    .filter((track) => !track.missed || inside(track));
+  return tracks.map(moveOn).filter((track) => !track.missed || inside(track));
 }
 
 /** Gives each track at most one detection, nearest pairs first. */
@@ -61,10 +74,10 @@ export function update(
   const old = tracks.map((track): Track => {
     const seen = matches.get(track);
     if (!seen) return { ...track, missed: track.missed + 1 };
-    return { id: track.id, missed: 0, ...correct(track, seen, track.missed + 1, rules.smoothing) };
+    return { ...track, missed: 0, ...correct(track, seen, track.missed + 1, rules.smoothing) };
   });
   const fresh = detections
     .filter((detection) => !taken.has(detection) && rules.gains(detection))
-    .map((seen): Track => ({ id: rules.nextId(), missed: 0, ...startMotion(seen) }));
+    .map((seen): Track => ({ id: rules.nextId(), missed: 0, anchor: seen, ...startMotion(seen) }));
   return [...old.filter(({ missed }) => missed <= rules.patience), ...fresh];
 }

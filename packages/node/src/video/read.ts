@@ -30,6 +30,8 @@ export interface VideoOptions {
 }
 
 const NOT_A_VIDEO = "it is not a video, or it is damaged";
+/** Where the size changes midway, as in recorded calls, the filters go on and scale to the first size. */
+const DECODING = ["-nostdin", "-reinit_filter", "0"];
 const FILTERS = [
   // Stretches pixels that are not square.
   "scale=round(iw*sar):ih",
@@ -122,7 +124,7 @@ export async function openVideo(path: string, { onWarning }: VideoOptions = {}):
   });
 
   async function* decode(): AsyncGenerator<VideoFrame> {
-    const ffmpeg = await startProgram("ffmpeg", ["-nostdin", ...inputArguments(path), ...OUTPUT]);
+    const ffmpeg = await startProgram("ffmpeg", [...DECODING, ...inputArguments(path), ...OUTPUT]);
     const lines = createInterface(ffmpeg.stdio[3] as Readable)[Symbol.asyncIterator]();
     let count = 0;
     try {
