@@ -71,7 +71,7 @@ test("a video of varying rate gives each frame once with its time, and its copy 
 test("a video whose size changes keeps every frame, at the first size", async () => {
   const folder = folderOf();
   for (const size of ["64x48", "96x72"])
-    ffmpeg(folder, `-f lavfi -i color=white:s=${size}:d=0.2 -f h264 ${size}`);
+    ffmpeg(folder, `-f lavfi -i color=white:s=${size}:d=0.2 -bf 0 -f h264 ${size}`);
   ffmpeg(folder, "-i concat:64x48|96x72 -c copy both.mp4");
   const frames = await framesOf(join(folder, "both.mp4"));
   expect(frames.map(({ width, data }) => [width, data.at(-1) > 250])).toEqual(Array(10).fill([64, true]));
