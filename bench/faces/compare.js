@@ -3,7 +3,7 @@ import { toGrey } from "@svmface/image";
 import { readLabels } from "@svmface/node";
 import { atFalsePositives, evaluateDetections, imageOf } from "@svmface/train";
 import { shared } from "../../packages/tooling/needs.js";
-import { brief, chosen } from "../svm/timing.js";
+import { brief, chosen } from "../timing.js";
 import { PEERS } from "./peers.js";
 
 const WARM_UP = 10;

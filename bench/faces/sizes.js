@@ -4,7 +4,7 @@ import { detectFaces } from "@svmface/face";
 import { listImages } from "@svmface/node";
 import sharp from "sharp";
 import { shared } from "../../packages/tooling/needs.js";
-import { brief } from "../svm/timing.js";
+import { brief, heldMegabytes } from "../timing.js";
 
 const SIZES = [
   [320, 240],
@@ -32,28 +32,22 @@ function milliseconds(work, runs) {
   return brief(median(times));
 }
 
-async function heldMegabytes() {
-  // Buffers are freed on another thread, some time after they are collected.
-  globalThis.gc();
-  await new Promise((resolve) => setTimeout(resolve, 100));
-  globalThis.gc();
-  const { heapUsed, external } = process.memoryUsage();
-  return (heapUsed + external) / 1e6;
+async function timesAt(width, height) {
+  const [grey, rgba] = [await picture(width, height, 1), await picture(width, height, 4)];
+  const runs = width > 2000 ? 9 : 101;
+  return {
+    size: `${width}×${height}`,
+    faces: detectFaces(grey).length,
+    "grey, ms": milliseconds(() => detectFaces(grey), runs),
+    "RGBA, ms": milliseconds(() => detectFaces(rgba), runs),
+    "grey at minSize 24, ms": milliseconds(() => detectFaces(grey, { minSize: 24 }), Math.min(runs, 21)),
+  };
 }
 
 const before = await heldMegabytes();
 const rows = [];
-for (const [width, height] of SIZES) {
-  const row = { size: `${width}×${height}` };
-  for (const [name, channels] of Object.entries({ grey: 1, RGBA: 4 })) {
-    const image = await picture(width, height, channels);
-    row[`${name}, ms`] = milliseconds(() => detectFaces(image), width > 2000 ? 9 : 101);
-    row.faces = detectFaces(image).length;
-    if (channels === 1)
-      row["grey at minSize 24, ms"] = milliseconds(() => detectFaces(image, { minSize: 24 }), 3);
-  }
-  rows.push({ ...row, "MB held": brief((await heldMegabytes()) - before) });
-}
+for (const size of SIZES)
+  rows.push({ ...(await timesAt(...size)), "MB held": brief((await heldMegabytes()) - before) });
 console.table(rows);
 
 const { data } = await picture(640, 480, 4);

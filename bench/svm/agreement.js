@@ -1,9 +1,9 @@
 // Objectives and predictions beside LIBSVM's, for every formulation and definite kernel. It fails if any disagree.
 import { pickVectors } from "@svmface/kernel";
 import { trainSvm } from "@svmface/smo";
+import { chosen } from "../timing.js";
 import { load, save, scratch } from "./datasets.js";
 import { agreementWith, run } from "./libsvm.js";
-import { chosen } from "./timing.js";
 
 const TYPES = ["c-svc", "nu-svc", "one-class", "epsilon-svr", "nu-svr"];
 const KERNELS = ["linear", "polynomial", "gaussian"];

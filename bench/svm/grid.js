@@ -1,8 +1,8 @@
 // The default 5×5 grid with 5 folds, beside the same 125 fits one by one, in CPU time.
 import { pickVectors } from "@svmface/kernel";
 import { crossValidate, gridSearch, predict, trainSvm } from "@svmface/smo";
+import { brief, chosen } from "../timing.js";
 import { load } from "./datasets.js";
-import { brief, chosen } from "./timing.js";
 
 const NAMES = ["cbcl", "real", "a1a", "svmguide1"];
 

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { libsvmPlace, predict } from "@svmface/smo";
-import { brief } from "./timing.js";
+import { brief } from "../timing.js";
 
 export const run = (program, ...args) =>
   execFileSync(program, args.map(String), { encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 });

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { brief } from "./timing.js";
+import { brief } from "../timing.js";
 
 const RUNS = 9;
 

@@ -4,9 +4,9 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseLibsvmData, predict, trainSvm } from "@svmface/smo";
+import { brief, chosen, time } from "../timing.js";
 import { load, scratch } from "./datasets.js";
 import { agreementWith, run } from "./libsvm.js";
-import { brief, chosen, time } from "./timing.js";
 
 const JOBS = {
   cbcl: { C: 20, gamma: 1e-6 },

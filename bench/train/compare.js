@@ -7,7 +7,7 @@ import { resize } from "@svmface/image";
 import { readLabels, readModel } from "@svmface/node";
 import { atFalsePositives, atThreshold, evaluateDetections, imageOf } from "@svmface/train";
 import { shared } from "../../packages/tooling/needs.js";
-import { brief } from "../svm/timing.js";
+import { brief } from "../timing.js";
 
 const MODEL = "out/bench.svmf";
 

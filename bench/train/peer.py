@@ -3,7 +3,7 @@ import json, sys, time
 import dlib
 
 def load(photos):
-    images = [dlib.resize_image(dlib.load_grayscale_image(photo["name"]), 2.0) for photo in photos]
+    images = [dlib.resize_image(dlib.load_rgb_image(photo["name"]), 2.0) for photo in photos]
     doubled = lambda b: dlib.rectangle(*(round(2 * v) for v in (b["x"], b["y"], b["x"] + b["width"], b["y"] + b["height"])))
     return images, [[doubled(box) for box in photo["boxes"]] for photo in photos]
 

@@ -1,6 +1,6 @@
 import { defineModule } from "@svmface/simd";
 import inlined from "../wasm/rsv-cascade.js";
-import type { CascadeExports } from "./windows.js";
+import type { CascadeExports } from "./pack.js";
 
 type Routine = (...addressesAndSizes: number[]) => void;
 

@@ -3,6 +3,9 @@ import { roundUp, type Workspace } from "@svmface/simd";
 import { type Bank, bankSize, type Cascade, type Readout, type Stage } from "./cascade.js";
 import { withoutHinges } from "./hinges.js";
 
+/** What a module exports when it links assembly/evaluate.ts and assembly/pack.ts. */
+export type CascadeExports = Record<"evaluate" | "packVector", (...addressesAndSizes: number[]) => number>;
+
 const GROUP_WORDS = 12;
 const BATCH_SIZE = 256;
 
@@ -16,7 +19,7 @@ export interface PackedCascade {
 
 /** Writes the bank's vectors from `first` on, up to four of them, and their record. */
 function packGroup(
-  workspace: Workspace<unknown>,
+  workspace: Workspace<CascadeExports>,
   bank: Bank,
   channels: number,
   first: number,
@@ -24,28 +27,25 @@ function packGroup(
 ) {
   const { region, gamma, vectors } = bank;
   const run = region.columns * channels;
-  const paddedRun = roundUp(run, 8);
-  const address = workspace.zeros(region.rows * paddedRun * 8);
-  const packed = workspace.view(Int16Array, address, region.rows * paddedRun * 4);
+  const length = region.rows * run;
+  const address = workspace.zeros(region.rows * roundUp(run, 8) * 8);
+  const four = vectors.subarray(first * length, (first + 4) * length);
+  const { top } = workspace;
+  const source = workspace.put(four);
   const words = workspace.view(Int32Array, record, GROUP_WORDS);
-  let source = first * region.rows * run;
-  for (let lane = 0; lane < 4 && source < vectors.length; lane++) {
-    let norm = 0;
-    for (let y = 0; y < region.rows; y++) {
-      const row = y * paddedRun * 4 + lane * 8;
-      for (let i = 0; i < run; i++) {
-        const value = Math.round(vectors[source++]);
-        packed[row + (i >> 3) * 32 + (i & 7)] = value;
-        norm += value * value;
-      }
-    }
-    words[lane] = norm;
-  }
+  for (let lane = 0; lane * length < four.length; lane++)
+    words[lane] = workspace.wasm.packVector(
+      address + lane * 16,
+      source + lane * length * 4,
+      region.rows,
+      run,
+    );
+  workspace.top = top;
   words.set([address, region.x, region.y, region.columns, region.rows], 4);
   workspace.view(Float32Array, record, GROUP_WORDS)[9] = -gamma / Math.LN2;
 }
 
-function packStages(workspace: Workspace<unknown>, stages: readonly Stage[], slots: number[]): number {
+function packStages(workspace: Workspace<CascadeExports>, stages: readonly Stage[], slots: number[]): number {
   const address = workspace.allocate(stages.length * 16);
   stages.forEach(({ weights, bias, threshold }, index) => {
     const groupCount = (slots[weights.length - 1] >> 2) + 1;
@@ -71,7 +71,7 @@ function interleave(readouts: readonly Readout[], slots: number[], groupCount: n
 }
 
 /** Copies a cascade into a workspace, with its vectors rounded to whole numbers. */
-export function packCascade(workspace: Workspace<unknown>, cascade: Cascade): PackedCascade {
+export function packCascade(workspace: Workspace<CascadeExports>, cascade: Cascade): PackedCascade {
   const { shape, banks, stages, readouts } = withoutHinges(cascade);
   const groupCount = banks.reduce((sum, bank) => sum + Math.ceil(bankSize(bank, shape) / 4), 0);
   const groups = workspace.zeros(groupCount * GROUP_WORDS * 4);

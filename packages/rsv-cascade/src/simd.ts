@@ -2,5 +2,5 @@
 export { blockStages, scanBlocks, useBlockWasm } from "./blocks.js";
 export * from "./cascade.js";
 export { faultOfCascade } from "./check.js";
-export { type PackedCascade, packCascade } from "./pack.js";
-export { type CascadeExports, type CellMap, evaluateWindows, type WindowScores } from "./windows.js";
+export { type CascadeExports, type PackedCascade, packCascade } from "./pack.js";
+export { type CellMap, evaluateWindows, type WindowScores } from "./windows.js";

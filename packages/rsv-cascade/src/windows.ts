@@ -1,12 +1,7 @@
 import type { Workspace } from "@svmface/simd";
 import type { Cascade } from "./cascade.js";
 import { applyHinges } from "./hinges.js";
-import type { PackedCascade } from "./pack.js";
-
-/** What a module exports when it links assembly/evaluate.ts. */
-export interface CascadeExports {
-  evaluate(...addressesAndSizes: number[]): number;
-}
+import type { CascadeExports, PackedCascade } from "./pack.js";
 
 /** Rows of cells in a workspace's memory, with a 16-bit value for each channel. */
 export interface CellMap {

@@ -46,6 +46,6 @@ export async function calibrateModel<Kind extends Model | PartModel>(
   const firstDropped = evaluation.curve.find(({ threshold }) => threshold < lowestKept)?.threshold;
   // Any threshold in the gap does as well on these photos, and its middle is safest on others.
   const middle = (chance(lowestKept) + (firstDropped ? chance(firstDropped) : 0)) / 2;
-  const threshold = Math.floor(100 * middle) / 100;
+  const threshold = Math.round(100 * middle) / 100;
   return { ...model, calibration, defaults: { ...model.defaults, threshold } };
 }

@@ -14,3 +14,13 @@ export const brief = (value) => Number(value.toPrecision(3));
 
 /** The names on the command line, or else all of them. */
 export const chosen = (names) => (process.argv.length > 2 ? process.argv.slice(2) : names);
+
+/** The memory in use once garbage is collected. It needs node --expose-gc. */
+export async function heldMegabytes() {
+  // Buffers are freed on another thread, some time after they are collected.
+  globalThis.gc();
+  await new Promise((resolve) => setTimeout(resolve, 100));
+  globalThis.gc();
+  const { heapUsed, external } = process.memoryUsage();
+  return (heapUsed + external) / 1e6;
+}
