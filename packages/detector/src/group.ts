@@ -19,8 +19,8 @@ interface Entry {
 }
 
 /**
- * Best first, each candidate that is still free takes the free ones that `belongs` gives it. Only boxes that share some
- * rows are compared, which keeps a large image from costing the square of its candidates.
+ * Best first, each candidate that is still free takes the free ones that `belongs` gives it. Only boxes that share a short
+ * band of the image are compared, which keeps a large image from costing the square of its candidates.
  */
 function cluster(
   candidates: readonly Candidate[],
@@ -32,13 +32,21 @@ function cluster(
     return { candidate, box, left: box.x, right: box.x + box.width, taken: false };
   });
   entries.sort((a, b) => b.candidate.score - a.candidate.score);
-  const bandHeight = 2 * entries.reduce((least, { box }) => Math.min(least, box.height), Infinity);
+  const bandHeight = entries.reduce((sum, { box }) => sum + box.height, 0) / entries.length;
   const bands = new Map<number, Entry[]>();
-  const forEachBand = ({ y, height }: Box, visit: (band: Entry[]) => void) => {
-    for (let index = Math.floor(y / bandHeight); index * bandHeight <= y + height; index++) {
-      const band = bands.get(index) ?? [];
-      if (band.length === 0) bands.set(index, band);
-      visit(band);
+  const bandWidth = 16 * bandHeight;
+  const forEachBand = ({ x, y, width, height }: Box, visit: (band: Entry[]) => void) => {
+    for (let row = Math.floor(y / bandHeight); row * bandHeight <= y + height; row++) {
+      for (
+        let column = Math.floor(Math.max(0, x) / bandWidth);
+        column * bandWidth <= Math.max(0, x + width);
+        column++
+      ) {
+        const key = row * 4096 + column;
+        const band = bands.get(key) ?? [];
+        if (band.length === 0) bands.set(key, band);
+        visit(band);
+      }
     }
   };
   for (const entry of entries) forEachBand(entry.box, (band) => band.push(entry));

@@ -32,6 +32,29 @@ function levelsOf({ scan, minSize, maxSize }: Search, frame: Frame): [first: num
   return [Math.round(levelOf(minSize / scan.objectSize)), last];
 }
 
+/**
+ * The columns that hold some of the image, between two rows of a level. All are counted in cells from its centre. A
+ * turned level of a long image is mostly empty.
+ */
+function spanOfImage(
+  { width, height }: Frame,
+  { size, roll }: Pose,
+  top: number,
+  bottom: number,
+): [number, number] {
+  const [cos, sin] = [Math.cos(roll), Math.sin(roll)];
+  // The image lies between two pairs of parallel edges: |a · column + b · row| ≤ reach.
+  const between = (a: number, b: number, reach: number) => {
+    if (Math.abs(a) < 0.01) return [-Infinity, Infinity];
+    const ends = [reach - b * top, -reach - b * top, reach - b * bottom, -reach - b * bottom].map(
+      (end) => end / a,
+    );
+    return [Math.min(...ends), Math.max(...ends)];
+  };
+  const [sides, ends] = [between(cos, -sin, width / size / 2), between(sin, cos, height / size / 2)];
+  return [Math.max(sides[0], ends[0]), Math.min(sides[1], ends[1])];
+}
+
 /** Scans one level for searches that share their features and their scale step. */
 function scanLevel(
   frame: Frame,
@@ -50,17 +73,22 @@ function scanLevel(
   const columns = cellsOver(cos * frame.width + sin * frame.height, widest);
   const rows = cellsOver(sin * frame.width + cos * frame.height, tallest);
   const level: Pose = { x: frame.width / 2, y: frame.height / 2, size: cell * scale, roll };
+  const strides = [...new Set(searches.map(({ scan }) => scan.stride))].reduce((a, b) => a * b);
   const bandRows = Math.max(4 * tallest, Math.floor(BAND_VALUES / (columns * channels)));
 
   // Each band holds the windows whose top row is from `start` to just before `start` + bandRows.
   for (let start = 0; start < rows; start += bandRows) {
     const top = Math.max(0, start - context);
     const bottom = Math.min(rows, start + bandRows + tallest - 1 + context);
-    const centre = { ...pointFrom(level, 0, (top + bottom - rows) / 2), roll };
+    const [from, to] = spanOfImage(frame, level, top - rows / 2, bottom - rows / 2);
+    const left = Math.max(0, Math.floor((from + columns / 2 - widest) / strides) * strides);
+    const across = Math.min(columns, Math.ceil(to + columns / 2 + widest)) - left;
+    if (across <= 0) continue;
+    const centre = { ...pointFrom(level, left + (across - columns) / 2, (top + bottom - rows) / 2), roll };
     const view = viewAround(
       centre,
       scale,
-      pixelsAlong(features, columns),
+      pixelsAlong(features, across),
       pixelsAlong(features, bottom - top),
     );
     frame.workspace.scoped(() => {
@@ -71,13 +99,13 @@ function scanLevel(
         const end = Math.min(rows, start + bandRows + cascade.shape.rows - 1);
         if (end - first < cascade.shape.rows) continue;
         const map = {
-          address: cells.address + (first - top) * columns * channels * 2,
-          columns,
+          address: cells.address + (first - top) * across * channels * 2,
+          columns: across,
           rows: end - first,
         };
         const scores = evaluateWindows(frame.workspace, cascadeOf(frame, search.scan), map, stride);
         const poseOf = (window: number): Pose => {
-          const right = (window % scores.across) * stride + (cascade.shape.columns - columns) / 2;
+          const right = left + (window % scores.across) * stride + (cascade.shape.columns - columns) / 2;
           const down = first + Math.floor(window / scores.across) * stride + (cascade.shape.rows - rows) / 2;
           const { x, y } = pointFrom(level, right, down);
           return { x, y, size: objectSize * scale, roll };

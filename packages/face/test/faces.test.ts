@@ -40,6 +40,14 @@ test.for([
   expect(Math.cos(((found[0].roll - face.roll - degrees) * Math.PI) / 180)).toBeGreaterThan(0.99);
 });
 
+test.for([45, -135])("a long strip is searched to its ends at a roll of %i°", (degrees) => {
+  const box = { x: face.x + face.width / 2 - 70, y: face.y + face.height / 2 - 70, width: 140, height: 140 };
+  const tile = warp(photo, viewOf(box, { width: 64, height: 64 }, { rotation: -degrees })).data;
+  const width = 64 * 40;
+  const data = new Uint8Array(width * 64).map((_, i) => tile[Math.floor(i / width) * 64 + (i % 64)]);
+  expect(detectFaces({ data, width, height: 64 }, { maxRoll: 180, threshold: 0.8 })).toHaveLength(40);
+});
+
 test("a face that fills the frame, or is cut by its edge, is found", () => {
   expect(detectFaces(crop(face.x, face.y, face.width, face.height))).toHaveLength(1);
   expect(detectFaces(crop(face.x + 0.2 * face.width, 0, 200, 200))).toHaveLength(1);
