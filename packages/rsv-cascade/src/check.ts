@@ -5,12 +5,9 @@ const LIMITS = { dimension: 2 ** 20, vectors: 2 ** 16 };
 
 const isCount = (value: number, least: number) => Number.isInteger(value) && value >= least;
 
-function isFiniteArray(values: unknown): values is Float32Array {
-  if (!(values instanceof Float32Array)) return false;
-  let sum = 0;
-  for (let i = 0; i < values.length; i++) sum += values[i];
-  return Number.isFinite(sum);
-}
+// `includes` is native, and so fast before anything is compiled.
+const isFiniteArray = (values: unknown): values is Float32Array =>
+  values instanceof Float32Array && ![Number.NaN, Infinity, -Infinity].some((bad) => values.includes(bad));
 
 /** What is wrong with a cascade that came from outside, in a few words; or undefined if it is safe to run. */
 export function faultOfCascade(cascade: Cascade): string | undefined {
