@@ -3,11 +3,10 @@ import { join } from "node:path";
 import type { ImageRegion, Point } from "@svmface/detector";
 import { iou } from "@svmface/detector";
 import { detectFaces } from "@svmface/face";
-import type { MouthState } from "@svmface/face/mouth";
+import { type MouthState, mouthRegion } from "@svmface/face/mouth";
 import { toGrey } from "@svmface/image";
 import { openVideo } from "@svmface/node";
 import { imageOf } from "@svmface/train";
-import { mouthRegion } from "../../packages/face/src/mouth-region.js";
 import { readTiles } from "../face-model/data.js";
 
 /** The width of a typical mouth, over that of its region. */
