@@ -33,7 +33,7 @@ export interface Tracker {
 }
 
 /** A known object is looked for in a square of this many of its sizes, at sizes within this ratio of its own. */
-const NEARBY = { side: 2.2, ratio: 1.45 };
+const NEARBY = { side: 2, ratio: 1.35 };
 /** Detections of two searches with a higher IoU are of the same object. */
 const SAME_OBJECT = 0.3;
 
@@ -65,6 +65,7 @@ export function createTracker(model: Model | readonly Model[], options: TrackOpt
   const keeping = { ...search, threshold: Math.min(lowest, keepThreshold ?? lowest / 4) };
 
   let [tracks, lastId, sinceScan]: [Track[], number, number] = [[], 0, 0];
+  let room: PixelImage["data"] = new Uint8Array(0);
   const rules: TrackRules = {
     gains: ({ label, score }) => score >= (gainAt.get(label) as number),
     patience,
@@ -79,7 +80,8 @@ export function createTracker(model: Model | readonly Model[], options: TrackOpt
       const minSize = Math.max(size / NEARBY.ratio, search.minSize ?? 0);
       const maxSize = Math.min(size * NEARBY.ratio, search.maxSize ?? Infinity);
       if (minSize > maxSize) return [];
-      const piece = crop(image, squareAround(anchor, NEARBY.side * size));
+      const piece = crop(image, squareAround(anchor, NEARBY.side * size), room);
+      if (piece.data.length > room.length) room = piece.data;
       return detector.detect(piece, { ...keeping, minSize, maxSize }).map((each) => shifted(each, piece));
     });
     return [...match(some, joinDistinct([], found)).values()];
