@@ -1,6 +1,7 @@
 import type { Kernel } from "@svmface/kernel";
+import { demandCount } from "@svmface/kernel";
 import { chunksOf, type Example, hasBothClasses, type TrainingData, toSource } from "./examples.js";
-import { checkCount, type Fit, fit, type Training, type TrainingOptions } from "./training.js";
+import { type Fit, fit, type Training, type TrainingOptions } from "./training.js";
 
 export interface IncrementalOptions<K extends Kernel> extends TrainingOptions<K> {
   /** The number of examples that join the support vectors in each round. Default: 5000. */
@@ -18,7 +19,7 @@ export async function trainIncremental<K extends Kernel>(
   options: IncrementalOptions<K>,
 ): Promise<Training<K, "exhausted">> {
   const { chunkSize = 5000, seed = 0 } = options;
-  checkCount("chunkSize", chunkSize, 1);
+  demandCount("chunkSize", chunkSize, 1);
   let rounds = 0;
   let kept: Example[] = [];
   let last: Fit<K> | undefined;

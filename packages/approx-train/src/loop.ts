@@ -1,9 +1,16 @@
 // Incremental Validating (Algorithm 5.2) and chunking are one loop: keep the support vectors, add examples on which the
 // classifier fails, and train again. They differ in what counts as failing and in how much may be added.
-import { createRandom, type ExampleSource, evaluateExpansion, type Kernel, pace } from "@svmface/kernel";
+import {
+  createRandom,
+  demandCount,
+  type ExampleSource,
+  evaluateExpansion,
+  type Kernel,
+  pace,
+} from "@svmface/kernel";
 import { type Batch, batchesOf, type Example, exampleAt } from "./examples.js";
 import { drawSample } from "./sample.js";
-import { checkCount, fit, type Training, type TrainingOptions } from "./training.js";
+import { fit, type Training, type TrainingOptions } from "./training.js";
 import { createWatchList, type WatchList } from "./watch-list.js";
 
 /** A solver meets the margin only to its tolerance, commonly 0.001. Asking for more would never end. */
@@ -40,7 +47,7 @@ export async function trainUntilValid<K extends Kernel>(
   options: LoopOptions<K>,
 ): Promise<ValidatedTraining<K, LoopStop>> {
   const { seed = 0, maxRounds = 1000 } = options;
-  checkCount("maxRounds", maxRounds, 1);
+  demandCount("maxRounds", maxRounds, 1);
   const limit = scheme.margin * (1 - MARGIN_SLACK);
   const capacity = scheme.roomBeside(0);
   let rounds = 0;

@@ -1,5 +1,6 @@
 import {
   createRandom,
+  demandCount,
   type ExampleSource,
   type Executor,
   type Kernel,
@@ -8,7 +9,7 @@ import {
 } from "@svmface/kernel";
 import { type Batch, chunksOf, hasBothClasses, type TrainingData, toBatch, toSource } from "./examples.js";
 import { drawSample } from "./sample.js";
-import { checkCount, fit, type Training, type TrainingOptions } from "./training.js";
+import { fit, type Training, type TrainingOptions } from "./training.js";
 
 export interface ReductionOptions<K extends Kernel> extends TrainingOptions<K> {
   /** The most examples in the final training: M in the thesis. Default: 5000. */
@@ -32,8 +33,8 @@ export async function trainReduction<K extends Kernel>(
   options: ReductionOptions<K>,
 ): Promise<Training<K, "reduced" | "irreducible">> {
   const { bufferSize = 5000, chunkSize = Math.max(2, Math.ceil(bufferSize / 10)), seed = 0 } = options;
-  checkCount("bufferSize", bufferSize, 2);
-  checkCount("chunkSize", chunkSize, 2);
+  demandCount("bufferSize", bufferSize, 2);
+  demandCount("chunkSize", chunkSize, 2);
   let rounds = 0;
 
   async function reduceOnce(source: ExampleSource, pass: number) {

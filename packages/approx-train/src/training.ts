@@ -1,11 +1,4 @@
-import {
-  demand,
-  type Executor,
-  type Expansion,
-  type Kernel,
-  type Solver,
-  type TaskOptions,
-} from "@svmface/kernel";
+import type { Executor, Expansion, Kernel, Solver, TaskOptions } from "@svmface/kernel";
 import { type Example, hasBothClasses, toBatch } from "./examples.js";
 
 export interface TrainingOptions<K extends Kernel> extends TaskOptions {
@@ -48,9 +41,4 @@ export async function fit<K extends Kernel>(
     expansion: { kernel, vectors, weights, bias },
     support: Array.from(support, (row, i) => ({ ...examples[row], weight: weights[i] })),
   };
-}
-
-/** @throws RangeError unless `value` is a whole number of at least `least`. */
-export function checkCount(name: string, value: number, least: number): void {
-  demand(Number.isInteger(value) && value >= least, name, value, `a whole number of at least ${least}`);
 }

@@ -1,7 +1,6 @@
-import { demand, type Kernel } from "@svmface/kernel";
+import { demand, demandCount, type Kernel } from "@svmface/kernel";
 import { type Example, type TrainingData, toSource } from "./examples.js";
 import { type LoopOptions, type LoopStop, trainUntilValid, type ValidatedTraining } from "./loop.js";
-import { checkCount } from "./training.js";
 
 export interface ValidatingOptions<K extends Kernel> extends LoopOptions<K> {
   /** The most examples that the solver is given at once, and so the most support vectors. Default: 5000. */
@@ -46,7 +45,7 @@ export async function trainIncrementalValidating<K extends Kernel>(
   options: ValidatingOptions<K>,
 ): Promise<ValidatedTraining<K, LoopStop>> {
   const { bufferSize = 5000, margin = 0, seed = 0 } = options;
-  checkCount("bufferSize", bufferSize, 2);
+  demandCount("bufferSize", bufferSize, 2);
   demand(margin >= 0 && margin <= 1, "margin", margin, "from 0 to 1");
   const scheme = { margin, roomBeside: (taken: number) => bufferSize - taken, identify: fingerprint };
   return trainUntilValid(toSource(data, seed), scheme, options);
@@ -64,7 +63,7 @@ export async function trainChunking<K extends Kernel>(
   options: ChunkingOptions<K>,
 ): Promise<ValidatedTraining<K, "converged" | "round-limit">> {
   const { chunkSize = 5000, seed = 0 } = options;
-  checkCount("chunkSize", chunkSize, 2);
+  demandCount("chunkSize", chunkSize, 2);
   const source = toSource(data, seed);
   // By position, as every copy of a repeated example counts towards the exact solution.
   const scheme = { margin: 1, roomBeside: () => chunkSize, identify: ({ position }: Example) => position };

@@ -1,6 +1,6 @@
 import { type Box, blur, checkSize, type GreyImage, type Image, type Size, warpAll } from "@svmface/image";
-import { createRandom, wrapRows } from "@svmface/kernel";
-import { BATCH, batched, checkCount, type Samples } from "./samples.js";
+import { createRandom, demandCount, wrapRows } from "@svmface/kernel";
+import { BATCH, batched, type Samples } from "./samples.js";
 import { drawVariation, type Variation, type VariationRanges, viewOf } from "./variation.js";
 
 /** An object in an image. */
@@ -56,7 +56,7 @@ export function imageSamples(
   const { width, height, variations, seed = 0 } = options;
   const factor = "length" in variations ? variations.length : (options.factor ?? 1);
   checkSize(options);
-  checkCount("The number of variations", factor, 1);
+  demandCount("The number of variations", factor, 1);
 
   function variationsOf(index: number): readonly Variation[] {
     if ("length" in variations) return variations;

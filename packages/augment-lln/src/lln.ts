@@ -1,15 +1,7 @@
-import { createRandom, demand, type Matrix, type Random, rowOf } from "@svmface/kernel";
+import { createRandom, demand, demandCount, type Matrix, type Random, rowOf } from "@svmface/kernel";
 import { combine } from "./multiply.js";
 import { createNeighbourhoods } from "./neighbours.js";
-import {
-  allocateRows,
-  BATCH,
-  batched,
-  checkCount,
-  checkedRows,
-  difference,
-  type Samples,
-} from "./samples.js";
+import { allocateRows, BATCH, batched, checkedRows, difference, type Samples } from "./samples.js";
 
 export interface LlnOptions {
   /** The number of samples for each example: M in the thesis. Default: 1. */
@@ -49,8 +41,8 @@ function drawWeights(random: Random, rows: number, size: number, stretch: number
  */
 export function llnSamples(vectors: Matrix, options: LlnOptions = {}): Samples {
   const { factor = 1, neighbours = 40, extension = 0, seed = 0 } = options;
-  checkCount("factor", factor, 1);
-  checkCount("neighbours", neighbours, 1);
+  demandCount("factor", factor, 1);
+  demandCount("neighbours", neighbours, 1);
   demand(extension >= 0 && extension < Infinity, "extension", extension, "a finite number of at least 0");
   const examples = checkedRows(vectors);
   const [count, columns] = examples.shape;

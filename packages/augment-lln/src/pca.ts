@@ -1,15 +1,7 @@
-import { createRandom, type Matrix, type Rows, rowOf, wrapRows } from "@svmface/kernel";
+import { createRandom, demandCount, type Matrix, type Rows, rowOf, wrapRows } from "@svmface/kernel";
 import { Matrix as DenseMatrix, EigenvalueDecomposition } from "ml-matrix";
 import { combine } from "./multiply.js";
-import {
-  allocateRows,
-  BATCH,
-  batched,
-  checkCount,
-  checkedRows,
-  difference,
-  type Samples,
-} from "./samples.js";
+import { allocateRows, BATCH, batched, checkedRows, difference, type Samples } from "./samples.js";
 
 /** The eigenvectors take time in the cube of the dimension: minutes, beyond this. */
 const MAX_DIMENSION = 2048;
@@ -62,7 +54,7 @@ export function fitPca(vectors: Matrix, options: PcaOptions = {}): PcaModel {
   const examples = checkedRows(vectors);
   const [count, columns] = examples.shape;
   const { components = columns } = options;
-  checkCount("components", components, 1);
+  demandCount("components", components, 1);
   if (columns > MAX_DIMENSION) {
     throw new RangeError(`PCA takes at most ${MAX_DIMENSION} columns, but the examples have ${columns}.`);
   }
@@ -92,7 +84,7 @@ export function fitPca(vectors: Matrix, options: PcaOptions = {}): PcaModel {
  * @throws RangeError if `count` is no whole number.
  */
 export function pcaSamples(model: PcaModel, { count, seed = 0 }: PcaSampleOptions): Samples {
-  checkCount("count", count, 0);
+  demandCount("count", count, 0);
   const { mean, components, variances, bytes } = model;
   const axes = Array.from(variances, (variance, i) =>
     rowOf(components, i).map((x) => x * Math.sqrt(variance)),

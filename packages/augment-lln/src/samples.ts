@@ -1,4 +1,4 @@
-import { demand, type Matrix, type Rows, toRows, toVectors, type Values, wrapRows } from "@svmface/kernel";
+import { type Matrix, type Rows, toRows, toVectors, type Values, wrapRows } from "@svmface/kernel";
 
 /** About how many samples are made at a time. */
 export const BATCH = 1024;
@@ -36,11 +36,6 @@ export function difference(vector: Values, origin: Values): Float32Array {
   const result = new Float32Array(vector.length);
   for (let d = 0; d < result.length; d++) result[d] = vector[d] - origin[d];
   return result;
-}
-
-/** @throws RangeError unless `value` is a whole number of at least `least`. */
-export function checkCount(name: string, value: number, least: number): void {
-  demand(Number.isInteger(value) && value >= least, name, value, `a whole number of at least ${least}`);
 }
 
 /** @throws RangeError unless there are examples, all of finite numbers. */

@@ -1,10 +1,10 @@
 import { FEATURE_LAYOUTS } from "@svmface/image/simd";
-import { damaged, decodeContainer, encodeContainer } from "@svmface/kernel/container";
+import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
 import { faultOfCascade } from "@svmface/rsv-cascade/simd";
 import { type Model, type Pass, passesOf } from "./model.js";
 import { POSE_READOUTS } from "./pose.js";
 
-const FORMAT = { kind: "detector", version: 1 };
+const FORMAT = { kind: "detector", version: 1, faultOf: faultOfModel };
 const MAX_WINDOW_PIXELS = 256;
 
 type Limit = [name: string, value: unknown, low: number, high: number];
@@ -67,9 +67,7 @@ export function faultOfModel(model: Model): string | undefined {
  * @throws RangeError if it could not be read back.
  */
 export function encodeModel(model: Model): Uint8Array {
-  const fault = faultOfModel(model);
-  if (fault) throw new RangeError(`This model cannot be saved: ${fault}.`);
-  return encodeContainer(FORMAT, model);
+  return encodeChecked(FORMAT, model);
 }
 
 /**
@@ -77,8 +75,5 @@ export function encodeModel(model: Model): Uint8Array {
  * @throws Error of one sentence if the bytes are no detector, are damaged, or need a newer release.
  */
 export function decodeModel(bytes: Uint8Array | ArrayBuffer): Model {
-  const model = decodeContainer(FORMAT, bytes).value as Model;
-  const fault = faultOfModel(model);
-  if (fault) throw damaged(fault);
-  return model;
+  return decodeChecked(FORMAT, bytes);
 }

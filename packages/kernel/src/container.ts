@@ -4,7 +4,7 @@ import { type ArrayEntry, isStorable, packArray, unpackArray } from "./container
 const MAGIC = 0x464d5653; // "SVMF", little-endian
 const PREFIX_BYTES = 16;
 /** The largest model file that is written or read. */
-export const MODEL_BYTE_LIMIT = 2 ** 30;
+const MODEL_BYTE_LIMIT = 2 ** 30;
 
 /** What a file holds, and the newest version of that format. */
 export interface Format {
@@ -101,4 +101,24 @@ export function decodeContainer(
     );
   }
   return { version, value };
+}
+
+/** A format whose values are checked. `faultOf` says what is wrong with one, in a few words. */
+export interface CheckedFormat<Value> extends Format {
+  faultOf(value: Value): string | undefined;
+}
+
+/** @throws RangeError if the value could not be read back. */
+export function encodeChecked<Value>(format: CheckedFormat<Value>, value: Value): Uint8Array {
+  const fault = format.faultOf(value);
+  if (fault) throw new RangeError(`This model cannot be saved: ${fault}.`);
+  return encodeContainer(format, value);
+}
+
+/** @throws Error of one sentence, as `decodeContainer` does, or naming the value's fault. */
+export function decodeChecked<Value>(format: CheckedFormat<Value>, source: Uint8Array | ArrayBuffer): Value {
+  const value = decodeContainer(format, source).value as Value;
+  const fault = format.faultOf(value);
+  if (fault) throw damaged(fault);
+  return value;
 }

@@ -17,3 +17,8 @@ export function demand(holds: boolean, name: string, value: unknown, expected: s
 export function demandPositive(name: string, value: number): void {
   demand(Number.isFinite(value) && value > 0, name, value, "a finite number above 0");
 }
+
+/** @throws RangeError, naming the value, unless it is a whole number of at least `least`. */
+export function demandCount(name: string, value: number, least = 1): void {
+  demand(Number.isInteger(value) && value >= least, name, value, `a whole number of at least ${least}`);
+}

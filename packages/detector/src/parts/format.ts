@@ -1,9 +1,9 @@
-import { damaged, decodeContainer, encodeContainer } from "@svmface/kernel/container";
+import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
 import { faultOfModel, faultOfNumbers } from "../format.js";
 import { POSE_READOUTS } from "../pose.js";
 import type { PartModel } from "./model.js";
 
-const FORMAT = { kind: "part detector", version: 1 };
+const FORMAT = { kind: "part detector", version: 1, faultOf: faultOfPartModel };
 
 function faultOfPartModel(model: PartModel): string | undefined {
   const { scan, parts, voting } = model ?? {};
@@ -31,9 +31,7 @@ function faultOfPartModel(model: PartModel): string | undefined {
  * @throws RangeError if it could not be read back.
  */
 export function encodePartModel(model: PartModel): Uint8Array {
-  const fault = faultOfPartModel(model);
-  if (fault) throw new RangeError(`This model cannot be saved: ${fault}.`);
-  return encodeContainer(FORMAT, model);
+  return encodeChecked(FORMAT, model);
 }
 
 /**
@@ -41,8 +39,5 @@ export function encodePartModel(model: PartModel): Uint8Array {
  * @throws Error of one sentence if the bytes are no part model, are damaged, or need a newer release.
  */
 export function decodePartModel(bytes: Uint8Array | ArrayBuffer): PartModel {
-  const model = decodeContainer(FORMAT, bytes).value as PartModel;
-  const fault = faultOfPartModel(model);
-  if (fault) throw damaged(fault);
-  return model;
+  return decodeChecked(FORMAT, bytes);
 }

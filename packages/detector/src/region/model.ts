@@ -1,5 +1,5 @@
 import { FEATURE_LAYOUTS, type Features } from "@svmface/image/simd";
-import { damaged, decodeContainer, encodeContainer } from "@svmface/kernel/container";
+import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
 import { type Cascade, faultOfCascade } from "@svmface/rsv-cascade/simd";
 import { faultOfNumbers } from "../format.js";
 
@@ -21,7 +21,7 @@ export interface RegionModel {
   readonly aligner?: Aligner;
 }
 
-const FORMAT = { kind: "region classifier", version: 1 };
+const FORMAT = { kind: "region classifier", version: 1, faultOf: faultOfRegionModel };
 
 function faultOfReader(cascade: Cascade, features: Features, readouts: number): string | undefined {
   const { cell, channels } = FEATURE_LAYOUTS[features];
@@ -63,9 +63,7 @@ function faultOfRegionModel(model: RegionModel): string | undefined {
  * @throws RangeError if it could not be read back.
  */
 export function encodeRegionModel(model: RegionModel): Uint8Array {
-  const fault = faultOfRegionModel(model);
-  if (fault) throw new RangeError(`This model cannot be saved: ${fault}.`);
-  return encodeContainer(FORMAT, model);
+  return encodeChecked(FORMAT, model);
 }
 
 /**
@@ -73,8 +71,5 @@ export function encodeRegionModel(model: RegionModel): Uint8Array {
  * @throws Error of one sentence if the bytes are no region model, are damaged, or need a newer release.
  */
 export function decodeRegionModel(bytes: Uint8Array | ArrayBuffer): RegionModel {
-  const model = decodeContainer(FORMAT, bytes).value as RegionModel;
-  const fault = faultOfRegionModel(model);
-  if (fault) throw damaged(fault);
-  return model;
+  return decodeChecked(FORMAT, bytes);
 }

@@ -1,12 +1,14 @@
 // The two cascades that need nothing but the SVM.
+
 import type { Expansion } from "@svmface/kernel";
+import { demandCount } from "@svmface/kernel";
 import type { Cascade, Shape } from "../cascade.js";
 import { disjointCascade, markBlocks, nestedCascade, shapeFor } from "./assemble.js";
 import type { Basis } from "./basis.js";
 import { grow } from "./greedy.js";
 import { type BlockOptions, constraintFor } from "./haar.js";
 import { optimise } from "./joint.js";
-import { checkCount, subtask } from "./options.js";
+import { subtask } from "./options.js";
 import type { ReducedSetOptions, RefineOptions } from "./reduced-set.js";
 import { createTarget } from "./target.js";
 
@@ -22,11 +24,11 @@ export interface ExitOptions extends CascadeOptions {
   readonly exits?: readonly number[];
 }
 
-export function exitsOf({ size = 100, exits }: ExitOptions): readonly number[] {
-  checkCount("size", size);
+function exitsOf({ size = 100, exits }: ExitOptions): readonly number[] {
+  demandCount("size", size);
   if (!exits) return Array.from({ length: size }, (_, i) => i + 1);
-  checkCount("The number of exits", exits.length);
-  for (const [i, exit] of exits.entries()) checkCount(`exits[${i}]`, exit, (exits[i - 1] ?? 0) + 1);
+  demandCount("The number of exits", exits.length);
+  for (const [i, exit] of exits.entries()) demandCount(`exits[${i}]`, exit, (exits[i - 1] ?? 0) + 1);
   return exits;
 }
 
@@ -59,7 +61,7 @@ export async function buildBurgesCascade(
   options: ExitOptions & RefineOptions = {},
 ): Promise<Cascade> {
   const { iterations = 100 } = options;
-  checkCount("iterations", iterations, 0);
+  demandCount("iterations", iterations, 0);
   const exits = exitsOf(options);
   const target = createTarget(svm, options.seed);
   const shape = shapeFor(svm, options.shape);

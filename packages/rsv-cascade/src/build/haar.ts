@@ -1,13 +1,13 @@
 // Haar-like reduced vectors (Rätsch, Romdhani and Vetter, §3). A dense vector is quantised to v levels and smoothed by an
 // opening or a closing. Annealing chooses those so as to minimise ‖w − Σ βφ(z)‖² + weight · (4n + v), for n rectangles.
+
 import { closing, opening, operationsOf, type Pattern, quantise } from "@svmface/integral-image";
-import { demand, type Random } from "@svmface/kernel";
+import { demand, demandCount, type Random } from "@svmface/kernel";
 import type { Shape } from "../cascade.js";
 import { leastBy } from "./algebra.js";
 import { anneal } from "./anneal.js";
 import { type Basis, type Candidate, capturedBy, extend } from "./basis.js";
 import { LANES } from "./field.js";
-import { checkCount } from "./options.js";
 import type { Target } from "./target.js";
 
 export interface BlockOptions {
@@ -111,7 +111,7 @@ export function constraintFor(target: Target, shape: Shape, blocks?: boolean | B
   const { price = 0, steps = 0 } = options;
   demand(shape.channels === 1, "shape.channels", shape.channels, "1 for block vectors");
   demand(price >= 0 && price <= 1, "blocks.price", price, "from 0 to 1");
-  checkCount("blocks.steps", steps, 0);
+  demandCount("blocks.steps", steps, 0);
   return (basis, from) => {
     let done: Basis = basis.slice(0, from);
     for (let i = from; i < basis.length; i++) {

@@ -1,8 +1,7 @@
-import { type Expansion, evaluateExpansion, shapeOf, type TaskOptions } from "@svmface/kernel";
+import { demandCount, type Expansion, evaluateExpansion, shapeOf, type TaskOptions } from "@svmface/kernel";
 import { dot } from "./algebra.js";
 import { grow } from "./greedy.js";
 import { assess, optimise } from "./joint.js";
-import { checkCount } from "./options.js";
 import { createTarget, type GaussianExpansion, gaussianKernelOf } from "./target.js";
 
 export interface ReducedSetOptions extends TaskOptions {
@@ -28,7 +27,7 @@ export async function buildReducedSet(
   options: ReducedSetOptions = {},
 ): Promise<GaussianExpansion> {
   const { size = 100, seed } = options;
-  checkCount("size", size);
+  demandCount("size", size);
   const target = createTarget(svm, seed);
   return target.toExpansion(await grow(target, [], size, options));
 }
@@ -44,7 +43,7 @@ export async function refineReducedSet(
   options: RefineOptions = {},
 ): Promise<GaussianExpansion> {
   const { iterations = 100 } = options;
-  checkCount("iterations", iterations, 0);
+  demandCount("iterations", iterations, 0);
   const target = createTarget(svm);
   const start = assess(target, [], target.toPoints(set.vectors, "reduced vectors")).basis;
   return target.toExpansion(await optimise(target, start, 0, iterations, options));
@@ -60,7 +59,7 @@ export async function reduce(
   options: ReducedSetOptions & RefineOptions = {},
 ): Promise<GaussianExpansion> {
   const { size = 100 } = options;
-  checkCount("size", size);
+  demandCount("size", size);
   if (shapeOf(svm.vectors)[0] <= size) return { ...svm, kernel: gaussianKernelOf(svm) };
   return refineReducedSet(svm, await buildReducedSet(svm, options), options);
 }

@@ -1,5 +1,6 @@
 import {
   demand,
+  demandCount,
   kernelMatrix,
   pace,
   pickRows,
@@ -13,7 +14,6 @@ import {
 import { type Cascade, dimensionOf } from "../cascade.js";
 import { evaluateCascade } from "../evaluate.js";
 import { fitLogistic } from "./logistic.js";
-import { checkCount } from "./options.js";
 import type { Calibration } from "./sieve.js";
 import { createThresholder } from "./thresholds.js";
 
@@ -36,7 +36,7 @@ export async function refitStages(cascade: Cascade, options: Calibration & TaskO
     toRows(options.positives, "positives"),
     toRows(options.negatives, "negatives"),
   ];
-  checkCount("The number of negatives", negatives.shape[0]);
+  demandCount("The number of negatives", negatives.shape[0]);
   const thresholdFor = createThresholder(options, cascade.stages.length, positives.shape[0]);
 
   /** A constant, then the first `size` kernel values. */

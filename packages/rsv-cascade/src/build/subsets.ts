@@ -1,6 +1,8 @@
 // The cascades of §4.4. Each stage adds one vector, as in Romdhani's; but runs of vectors are optimised together, and put in
 // the order that rejects negatives soonest.
+
 import type { Expansion, TaskOptions } from "@svmface/kernel";
+import { demandCount } from "@svmface/kernel";
 import type { Cascade } from "../cascade.js";
 import { leastBy } from "./algebra.js";
 import { markBlocks, nestedCascade, shapeFor } from "./assemble.js";
@@ -9,7 +11,7 @@ import type { CascadeOptions } from "./cascades.js";
 import { addVector, grow } from "./greedy.js";
 import { type Constraint, constraintFor } from "./haar.js";
 import { optimise } from "./joint.js";
-import { checkCount, subtask } from "./options.js";
+import { subtask } from "./options.js";
 import { type Calibration, createSieve, type Draft, type Sieve } from "./sieve.js";
 import { createTarget, type Target } from "./target.js";
 import { setThresholds } from "./thresholds.js";
@@ -49,8 +51,8 @@ async function build(
   design: (builder: Builder) => Promise<Draft>,
 ): Promise<Cascade> {
   const { size = 100, iterations = defaultIterations, recall, margin } = options;
-  checkCount("size", size);
-  checkCount("iterations", iterations, 0);
+  demandCount("size", size);
+  demandCount("iterations", iterations, 0);
   const target = createTarget(svm, options.seed);
   const shape = shapeFor(svm, options.shape);
   const constrain = constraintFor(target, shape, options.blocks);
@@ -123,7 +125,7 @@ export function buildSubsetCascade(svm: Expansion, options: SubsetOptions): Prom
   return build(svm, options, 10, async (builder) => {
     const { target, sieve, constrain, size } = builder;
     const { maxSubset = 8, overlap = true, stopRate = -1 } = options;
-    checkCount("maxSubset", maxSubset);
+    demandCount("maxSubset", maxSubset);
     let draft = sieve.empty;
     let mergeable = 0;
     while (draft.basis.length < size) {

@@ -2,6 +2,7 @@ import {
   checkKernel,
   createRandom,
   demand,
+  demandCount,
   type Expansion,
   evaluateExpansion,
   type GaussianKernel,
@@ -18,7 +19,6 @@ import {
 import { addScaled } from "./algebra.js";
 import { type Basis, weightsOf } from "./basis.js";
 import { createField, type Field, fieldModule, type Point } from "./field.js";
-import { checkCount } from "./options.js";
 
 export type GaussianExpansion = Expansion<GaussianKernel>;
 
@@ -55,7 +55,7 @@ export function gaussianKernelOf({ kernel, vectors }: Expansion): GaussianKernel
 
 function checkedRows(matrix: Matrix, name: string): Rows {
   const [count, dimension] = shapeOf(matrix);
-  checkCount(`The number of ${name}`, count);
+  demandCount(`The number of ${name}`, count);
   demand(
     count * dimension <= MAX_VALUES,
     `The size of the ${name}`,

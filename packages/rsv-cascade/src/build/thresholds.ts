@@ -1,7 +1,13 @@
-import { demand, type Expansion, evaluateExpansion, type Matrix, shapeOf } from "@svmface/kernel";
+import {
+  demand,
+  demandCount,
+  type Expansion,
+  evaluateExpansion,
+  type Matrix,
+  shapeOf,
+} from "@svmface/kernel";
 import type { Cascade } from "../cascade.js";
 import { evaluateCascade } from "../evaluate.js";
-import { checkCount } from "./options.js";
 
 /** How the thresholds follow from a set of positives. */
 export interface ThresholdRule {
@@ -19,7 +25,7 @@ export type Thresholder = (stage: number, sums: Float32Array) => number;
 
 export function createThresholder(rule: ThresholdRule, stages: number, positives: number): Thresholder {
   const { recall = 1, margin = 0 } = rule;
-  checkCount("The number of positives", positives);
+  demandCount("The number of positives", positives);
   demand(margin >= 0, "margin", margin, "at least 0");
   if (typeof recall !== "number" && recall.length !== stages) {
     throw new RangeError(`There are ${stages} stages but ${recall.length} recalls.`);
@@ -71,7 +77,7 @@ export interface CascadeMeasure {
  * @throws RangeError if there are none.
  */
 export function measureCascade(cascade: Cascade, inputs: Matrix): CascadeMeasure {
-  checkCount("The number of inputs", shapeOf(inputs)[0]);
+  demandCount("The number of inputs", shapeOf(inputs)[0]);
   const { stages } = cascade;
   const { depths } = evaluateCascade(cascade, inputs);
   const passed = new Float64Array(stages.length);
