@@ -62,5 +62,6 @@ export const COMPONENTS_PLAN: PartsPlan = {
   parts: Object.entries(WINDOWS).map(partPlan),
   voting: { minVotes: 4, maxShift: 0.15, maxRatio: 1.3 },
   minSize: 64,
-  sizeGrowth: 64 / Math.cbrt(640 * 480),
+  // As the face model's, so that 64 holds up to 6 megapixels.
+  sizeGrowth: 24 / Math.cbrt(640 * 480),
 };

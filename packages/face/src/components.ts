@@ -23,7 +23,7 @@ export function componentModel(): PartModel {
 
 /**
  * The faces of which at least four of eight components are seen in their places, best first. The default `minSize` is 64
- * up to 640×480, and grows with the cube root of the pixels from there.
+ * up to 6 megapixels, and grows with the cube root of the pixels from there.
  * @throws TypeError or RangeError, naming what is wrong with the image or an option.
  */
 export function detectFacesByComponents(image: Image, options?: DetectOptions): PartDetection[] {

@@ -2,7 +2,7 @@ import type { Box, Image } from "@svmface/image/simd";
 import { FEATURE_LAYOUTS } from "@svmface/image/simd";
 import { type Detection, type Detector, findCandidates, toDetection } from "../detector.js";
 import { createEngine, type Frame } from "../frame.js";
-import { thin } from "../group.js";
+import { group } from "../group.js";
 import type { Model } from "../model.js";
 import { passesOf } from "../model.js";
 import { checkOptions, type DetectOptions, rollsFor, sizesFor } from "../options.js";
@@ -81,7 +81,8 @@ export function createPartDetector(model: PartModel, whole?: Model): PartDetecto
     const minSize = whole ? Math.max(sizes.minSize, model.scan.objectSize) : sizes.minSize;
     const search = { scan: model.scan, minSize, maxSize: sizes.maxSize };
     const hits = rollsFor(options).flatMap((roll) => findHits(frame, search, passes, roll));
-    const elections = thin(vote(hits, model.voting), model.aspect, SAME_OBJECT) as Election[];
+    // With no softness, the best election of each place is kept as it is.
+    const elections = group(vote(hits, model.voting), model.aspect, 0) as Election[];
     return elections.map((election) => ({
       ...toDetection(election, outline),
       parts: election.voters.map((hit) => boxOfPart(hit, passes[hit.part])),
