@@ -9,29 +9,38 @@ import { harvestJob, trainDetector } from "@svmface/train";
 import { shared } from "../../packages/tooling/needs.js";
 
 const ROUNDS = 3;
+const MINING_JOBS = 100;
 
 async function drain(results) {
   for await (const result of results) if (result.error) throw result.error;
 }
 
-/** The mining jobs of a real training. */
-async function recordMining() {
+/** The mining jobs of a real training, up to `MINING_JOBS`. */
+async function recordMining(labels) {
   const inputs = [];
+  const enough = new AbortController();
   const run = async (job, input) => {
     if (job === harvestJob) inputs.push(input);
+    if (inputs.length === MINING_JOBS) enough.abort();
     return job.run(input, {});
   };
-  await trainDetector(await readLabels(shared("data/labels/imglab/training.xml")), {
+  await trainDetector(await readLabels(shared(labels)), {
+    signal: enough.signal,
     executor: { workers: 1, concurrency: 1, run },
+  }).catch((error) => {
+    if (!enough.signal.aborted) throw error;
   });
   return inputs;
 }
 
+const mining = (labels) => ({
+  inputs: () => recordMining(labels),
+  run: (inputs, executor) => drain(mapJob(harvestJob, inputs, { executor })),
+});
+
 const TASKS = {
-  mining: {
-    inputs: recordMining,
-    run: (inputs, executor) => drain(mapJob(harvestJob, inputs, { executor })),
-  },
+  mining: mining("data/scenes/annotations.json"),
+  "small mining": mining("data/labels/imglab/training.xml"),
   detection: {
     inputs: () => listImages(shared("data/fddb")),
     run: (files, executor) => drain(detectFiles(faceModel(), files, { executor })),
@@ -70,10 +79,18 @@ async function compare(name) {
   );
 }
 
+/** A message's arrays are views of one buffer, and every job would copy all of it. In a training, each has its own. */
+function separate(value) {
+  if (ArrayBuffer.isView(value)) return value.slice();
+  if (Array.isArray(value)) return value.map(separate);
+  if (typeof value !== "object" || !value) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, separate(item)]));
+}
+
 if (process.send) {
   let task;
   process.on("message", async (message) => {
-    task ??= { ...message, executor: createThreads(message) };
+    task ??= { ...separate(message), executor: createThreads(message) };
     await TASKS[task.name].run(task.inputs, task.executor);
     process.send("done");
   });

@@ -7,7 +7,7 @@ export interface ClosableExecutor extends Executor {
 }
 
 /** Results are taken in order, so one long job holds up the supply unless several are sent ahead. */
-export const JOBS_PER_WORKER = 4;
+export const JOBS_PER_WORKER = 8;
 
 /** A job as it travels: where to import it from, and its input. */
 export interface Order {
