@@ -1,5 +1,5 @@
+import { demandCount } from "@svmface/checks";
 import type { Kernel } from "@svmface/kernel";
-import { demandCount } from "@svmface/kernel";
 import { chunksOf, type Example, hasBothClasses, type TrainingData, toSource } from "./examples.js";
 import { type Fit, fit, type Training, type TrainingOptions } from "./training.js";
 

@@ -1,6 +1,6 @@
+import { demandCount } from "@svmface/checks";
 import {
   createRandom,
-  demandCount,
   type ExampleSource,
   type Executor,
   type Kernel,

@@ -1,4 +1,5 @@
-import { demand, demandCount, type Kernel } from "@svmface/kernel";
+import { demand, demandCount } from "@svmface/checks";
+import type { Kernel } from "@svmface/kernel";
 import { type Example, type TrainingData, toSource } from "./examples.js";
 import { type LoopOptions, type LoopStop, trainUntilValid, type ValidatedTraining } from "./loop.js";
 

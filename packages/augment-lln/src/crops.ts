@@ -1,5 +1,6 @@
+import { demandCount } from "@svmface/checks";
 import { type Box, blur, checkSize, type GreyImage, type Image, type Size, warpAll } from "@svmface/image";
-import { createRandom, demandCount, wrapRows } from "@svmface/kernel";
+import { createRandom, wrapRows } from "@svmface/kernel";
 import { BATCH, batched, type Samples } from "./samples.js";
 import { drawVariation, type Variation, type VariationRanges, viewOf } from "./variation.js";
 

@@ -1,4 +1,5 @@
-import { createRandom, demand, demandCount, type Matrix, type Random, rowOf } from "@svmface/kernel";
+import { demand, demandCount } from "@svmface/checks";
+import { createRandom, type Matrix, type Random, rowOf } from "@svmface/kernel";
 import { combine } from "./multiply.js";
 import { createNeighbourhoods } from "./neighbours.js";
 import { allocateRows, BATCH, batched, checkedRows, difference, type Samples } from "./samples.js";

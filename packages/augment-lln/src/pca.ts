@@ -1,4 +1,5 @@
-import { createRandom, demandCount, type Matrix, type Rows, rowOf, wrapRows } from "@svmface/kernel";
+import { demandCount } from "@svmface/checks";
+import { createRandom, type Matrix, type Rows, rowOf, wrapRows } from "@svmface/kernel";
 import { Matrix as DenseMatrix, EigenvalueDecomposition } from "ml-matrix";
 import { combine } from "./multiply.js";
 import { allocateRows, BATCH, batched, checkedRows, difference, type Samples } from "./samples.js";

@@ -1,5 +1,6 @@
+import { demand } from "@svmface/checks";
 import type { Box, Size, View } from "@svmface/image";
-import { demand, type Random } from "@svmface/kernel";
+import type { Random } from "@svmface/kernel";
 
 /** One altered look at a box in an image (§6.2.2). What is left out is not altered. */
 export interface Variation {

@@ -1,5 +1,5 @@
+import { demand } from "@svmface/checks";
 import { roundUp } from "@svmface/simd";
-import { demand } from "./errors.js";
 import { compareByIndex } from "./indexed.js";
 import { readRow } from "./matrix.js";
 import { compareByPanels, PANEL } from "./panels.js";

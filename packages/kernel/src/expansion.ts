@@ -1,5 +1,5 @@
+import { demand } from "@svmface/checks";
 import { prepareBasis } from "./basis.js";
-import { demand } from "./errors.js";
 import { isSparse, type Matrix } from "./matrix.js";
 import { planFor } from "./plan.js";
 import type { Expansion, Kernel } from "./types.js";

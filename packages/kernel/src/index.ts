@@ -1,4 +1,3 @@
-export { demand, demandCount, demandPositive } from "./errors.js";
 export * from "./executor.js";
 export { collapse, createEvaluator, evaluateExpansion, type Readout } from "./expansion.js";
 export { createGram, createGrams, type Gram, type GramRows } from "./gram.js";

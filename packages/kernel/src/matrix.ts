@@ -1,5 +1,6 @@
+import { describe } from "@svmface/checks";
 import ndarray, { type NdArray } from "ndarray";
-import { badValue, describe } from "./errors.js";
+import { badValue } from "./errors.js";
 
 const MAX_VALUES = 2 ** 28;
 

@@ -1,4 +1,4 @@
-import { demand, demandPositive } from "./errors.js";
+import { demand, demandPositive } from "@svmface/checks";
 import { isSparse, readRow } from "./matrix.js";
 import type { Kernel } from "./types.js";
 import { range, type Vectors, valuesOf } from "./vectors.js";

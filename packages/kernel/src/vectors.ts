@@ -1,5 +1,6 @@
+import { demand } from "@svmface/checks";
 import ndarray from "ndarray";
-import { badValue, demand } from "./errors.js";
+import { badValue } from "./errors.js";
 import {
   allocateLike,
   isSparse,

@@ -1,4 +1,5 @@
-import { demand, type Matrix, type Rows } from "@svmface/kernel";
+import { demand } from "@svmface/checks";
+import type { Matrix, Rows } from "@svmface/kernel";
 import { checkEach } from "./checks.js";
 import { logistic } from "./coupling.js";
 import type { Label, Sigmoid, SvmModel } from "./model.js";

@@ -1,4 +1,5 @@
-import { demand, demandPositive, type Matrix, toVectors, type Vectors } from "@svmface/kernel";
+import { demand, demandPositive } from "@svmface/checks";
+import { type Matrix, toVectors, type Vectors } from "@svmface/kernel";
 import type { Formulation } from "./formulations.js";
 import type { Report, SolverSettings } from "./solve.js";
 

@@ -1,8 +1,8 @@
 // The fits behind cross-validation and grid search, and their division among an executor's workers.
+import { demand } from "@svmface/checks";
 import {
   createGrams,
   createRandom,
-  demand,
   type ExecutorOptions,
   type Gram,
   type Job,

@@ -1,5 +1,6 @@
 // Each kind of SVM as a problem for the one solver, and that problem's optimum as a decision function.
-import { demand, type Readout, range, type TaskOptions } from "@svmface/kernel";
+import { demand } from "@svmface/checks";
+import { type Readout, range, type TaskOptions } from "@svmface/kernel";
 import type { KernelRows } from "./rows.js";
 import {
   DEFAULT_TOLERANCE,

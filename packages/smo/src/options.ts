@@ -1,11 +1,5 @@
-import {
-  checkKernel,
-  demand,
-  type Kernel,
-  type Matrix,
-  type TaskOptions,
-  type Vectors,
-} from "@svmface/kernel";
+import { demand } from "@svmface/checks";
+import { checkKernel, type Kernel, type Matrix, type TaskOptions, type Vectors } from "@svmface/kernel";
 import type { SvmType } from "./formulations.js";
 import type { Label, SvmModel } from "./model.js";
 import { describeColumns, type Scaling } from "./scaler.js";

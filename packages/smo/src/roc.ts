@@ -1,4 +1,4 @@
-import { demand } from "@svmface/kernel";
+import { demand } from "@svmface/checks";
 import { checkEach } from "./checks.js";
 import { type Label, sortLabels } from "./model.js";
 

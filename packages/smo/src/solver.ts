@@ -1,6 +1,6 @@
+import { demandPositive } from "@svmface/checks";
 import {
   createGram,
-  demandPositive,
   type Job,
   type Kernel,
   pickVectors,

@@ -1,7 +1,6 @@
 // What training, cross-validation and grid search share: checked data, and its division among machines.
+import { demand, demandPositive } from "@svmface/checks";
 import {
-  demand,
-  demandPositive,
   type Gram,
   type Kernel,
   type Progress,

@@ -1,4 +1,5 @@
-import { demand, demandPositive, type ExecutorOptions, type Rows } from "@svmface/kernel";
+import { demand, demandPositive } from "@svmface/checks";
+import type { ExecutorOptions, Rows } from "@svmface/kernel";
 import { demandConvergence } from "./checks.js";
 import { dealFolds, type Outcome, validateAll } from "./folds.js";
 import type { Label } from "./model.js";

@@ -15,8 +15,9 @@ const CENTRE = [
   "detector",
 ];
 
-/** What each package may import, besides simd. A bare name allows its subpaths too. */
+/** What each package may import, besides checks and simd. A bare name allows its subpaths too. */
 const ARROWS = {
+  checks: [],
   simd: [],
   kernel: [],
   image: [],
@@ -54,7 +55,9 @@ describe.for(PACKAGES)("$name", ({ name, folder, manifest }) => {
       if (target.startsWith(".")) return join(dirname(file), target).startsWith(folder + sep);
       if (target.startsWith("node:")) return FOR_NODE.includes(name);
       if (!target.startsWith("@svmface/")) return true;
-      return [...ARROWS[name], "simd"].some((arrow) => `${target}/`.startsWith(`@svmface/${arrow}/`));
+      return [...ARROWS[name], "checks", "simd"].some((arrow) =>
+        `${target}/`.startsWith(`@svmface/${arrow}/`),
+      );
     }
     expect(imports.filter((each) => !isAllowed(each))).toEqual([]);
   });

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { demand, inProcess, type Job } from "@svmface/kernel";
+import { demand } from "@svmface/checks";
+import { inProcess, type Job } from "@svmface/kernel";
 import type { Tinypool } from "tinypool";
 import { threadUrl } from "../thread-url.js";
 import { type ClosableExecutor, JOBS_PER_WORKER } from "./jobs.js";

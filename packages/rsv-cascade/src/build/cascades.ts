@@ -1,7 +1,7 @@
 // The two cascades that need nothing but the SVM.
 
+import { demandCount } from "@svmface/checks";
 import type { Expansion } from "@svmface/kernel";
-import { demandCount } from "@svmface/kernel";
 import type { Cascade, Shape } from "../cascade.js";
 import { disjointCascade, markBlocks, nestedCascade, shapeFor } from "./assemble.js";
 import type { Basis } from "./basis.js";

@@ -1,8 +1,9 @@
 // Haar-like reduced vectors (Rätsch, Romdhani and Vetter, §3). A dense vector is quantised to v levels and smoothed by an
 // opening or a closing. Annealing chooses those so as to minimise ‖w − Σ βφ(z)‖² + weight · (4n + v), for n rectangles.
 
+import { demand, demandCount } from "@svmface/checks";
 import { closing, opening, operationsOf, type Pattern, quantise } from "@svmface/integral-image";
-import { demand, demandCount, type Random } from "@svmface/kernel";
+import type { Random } from "@svmface/kernel";
 import type { Shape } from "../cascade.js";
 import { leastBy } from "./algebra.js";
 import { anneal } from "./anneal.js";

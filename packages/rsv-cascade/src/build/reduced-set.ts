@@ -1,4 +1,5 @@
-import { demandCount, type Expansion, evaluateExpansion, shapeOf, type TaskOptions } from "@svmface/kernel";
+import { demandCount } from "@svmface/checks";
+import { type Expansion, evaluateExpansion, shapeOf, type TaskOptions } from "@svmface/kernel";
 import { dot } from "./algebra.js";
 import { grow } from "./greedy.js";
 import { assess, optimise } from "./joint.js";

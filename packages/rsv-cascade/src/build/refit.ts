@@ -1,6 +1,5 @@
+import { demand, demandCount } from "@svmface/checks";
 import {
-  demand,
-  demandCount,
   kernelMatrix,
   pace,
   pickRows,

@@ -1,8 +1,8 @@
 // The cascades of §4.4. Each stage adds one vector, as in Romdhani's; but runs of vectors are optimised together, and put in
 // the order that rejects negatives soonest.
 
+import { demandCount } from "@svmface/checks";
 import type { Expansion, TaskOptions } from "@svmface/kernel";
-import { demandCount } from "@svmface/kernel";
 import type { Cascade } from "../cascade.js";
 import { leastBy } from "./algebra.js";
 import { markBlocks, nestedCascade, shapeFor } from "./assemble.js";

@@ -1,8 +1,7 @@
+import { demand, demandCount } from "@svmface/checks";
 import {
   checkKernel,
   createRandom,
-  demand,
-  demandCount,
   type Expansion,
   evaluateExpansion,
   type GaussianKernel,

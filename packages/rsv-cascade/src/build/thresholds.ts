@@ -1,11 +1,5 @@
-import {
-  demand,
-  demandCount,
-  type Expansion,
-  evaluateExpansion,
-  type Matrix,
-  shapeOf,
-} from "@svmface/kernel";
+import { demand, demandCount } from "@svmface/checks";
+import { type Expansion, evaluateExpansion, type Matrix, shapeOf } from "@svmface/kernel";
 import type { Cascade } from "../cascade.js";
 import { evaluateCascade } from "../evaluate.js";
 

@@ -1,9 +1,10 @@
 // The thesis's classifier of a region (§7.4.2, §7.4.4): LLN, one SVM for each state against the rest, and equal bias.
 import { drawVariation, llnSamples, type VariationRanges } from "@svmface/augment-lln";
+import { demand } from "@svmface/checks";
 import type { RegionModel } from "@svmface/detector";
 import { adjustRegion, checkRegion } from "@svmface/detector/engine";
 import { checkImage, FEATURE_LAYOUTS, type Features } from "@svmface/image";
-import { createRandom, demand, pace, type Rows, stackRows, type TaskOptions } from "@svmface/kernel";
+import { createRandom, pace, type Rows, stackRows, type TaskOptions } from "@svmface/kernel";
 import { type Cascade, evaluateCascade, type Shape } from "@svmface/rsv-cascade";
 import { quantile } from "../dataset.js";
 import { type Misalignment, trainAligner } from "./aligner.js";
