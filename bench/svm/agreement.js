@@ -1,5 +1,5 @@
 // Objectives and predictions beside LIBSVM's, for every formulation and definite kernel. It fails if any disagree.
-import { pickVectors } from "@svmface/kernel";
+import { pickVectors } from "@svmface/kernel/internal";
 import { trainSvm } from "@svmface/smo";
 import { chosen } from "../timing.js";
 import { load, save, scratch } from "./datasets.js";

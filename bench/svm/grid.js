@@ -1,5 +1,5 @@
 // The default 5×5 grid with 5 folds, beside the same 125 fits one by one, in CPU time.
-import { pickVectors } from "@svmface/kernel";
+import { pickVectors } from "@svmface/kernel/internal";
 import { crossValidate, gridSearch, predict, trainSvm } from "@svmface/smo";
 import { brief, chosen } from "../timing.js";
 import { load } from "./datasets.js";

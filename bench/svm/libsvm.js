@@ -1,7 +1,8 @@
 // Runs LIBSVM's programs, and compares their results with ours.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { libsvmPlace, predict } from "@svmface/smo";
+import { predict } from "@svmface/smo";
+import { libsvmPlace } from "@svmface/smo/internal";
 import { brief } from "../timing.js";
 
 export const run = (program, ...args) =>

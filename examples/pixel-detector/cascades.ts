@@ -1,5 +1,6 @@
 // Cascades for the bootstrapped classifier: the thesis's (§7.2.4), the 2004 paper's two, and the methods joined.
-import { type Expansion, evaluateExpansion, pickRows, type Rows, range } from "@svmface/kernel";
+import { type Expansion, evaluateExpansion, pickRows, type Rows } from "@svmface/kernel";
+import { range } from "@svmface/kernel/internal";
 import type { Cascade } from "@svmface/rsv-cascade";
 import {
   buildRomdhaniCascade,

@@ -1,7 +1,8 @@
 // Figures 6.2 to 6.6: what each augmentation does for accuracy, and what it costs in support vectors.
 import { trainIncrementalValidating } from "@svmface/approx-train";
 import { fitPca, imageSamples, llnSamples, pcaSamples, type Samples } from "@svmface/augment-lln";
-import { createRandom, pickRows, range, stackRows } from "@svmface/kernel";
+import { createRandom, pickRows, stackRows } from "@svmface/kernel";
+import { range } from "@svmface/kernel/internal";
 import {
   backgroundPatches,
   eyeObjects,

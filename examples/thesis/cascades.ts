@@ -1,5 +1,6 @@
 // Figures 4.3 to 4.5: five cascades for one eye SVM, under two threshold rules, beside joint tuning.
-import { createRandom, evaluateExpansion, pickRows, range, toRows, wrapRows } from "@svmface/kernel";
+import { createRandom, evaluateExpansion, pickRows, toRows, wrapRows } from "@svmface/kernel";
+import { range } from "@svmface/kernel/internal";
 import { type Cascade, evaluateCascade } from "@svmface/rsv-cascade";
 import {
   buildBurgesCascade,

@@ -1,6 +1,7 @@
 // Table 1 and Figures 1 to 5 of Rätsch et al., beside Subset Optimisation over dense and over block vectors.
 import { operationsOf } from "@svmface/integral-image";
-import { evaluateExpansion, pickRows, range, wrapRows } from "@svmface/kernel";
+import { evaluateExpansion, pickRows, wrapRows } from "@svmface/kernel";
+import { range } from "@svmface/kernel/internal";
 import { type Cascade, evaluateCascade } from "@svmface/rsv-cascade";
 import { distanceBetween, measureCascade } from "@svmface/rsv-cascade/build";
 import { rocCurve } from "@svmface/smo";

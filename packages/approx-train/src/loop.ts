@@ -1,7 +1,8 @@
 // Incremental Validating (Algorithm 5.2) and chunking are one loop: keep the support vectors, add examples on which the
 // classifier fails, and train again. They differ in what counts as failing and in how much may be added.
 import { demandCount } from "@svmface/checks";
-import { createRandom, type ExampleSource, evaluateExpansion, type Kernel, pace } from "@svmface/kernel";
+import { createRandom, type ExampleSource, evaluateExpansion, type Kernel } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
 import { type Batch, batchesOf, type Example, exampleAt } from "./examples.js";
 import { drawSample } from "./sample.js";
 import { fit, type Training, type TrainingOptions } from "./training.js";

@@ -1,12 +1,6 @@
 import { demandCount } from "@svmface/checks";
-import {
-  createRandom,
-  type ExampleSource,
-  type Executor,
-  type Kernel,
-  mapInOrder,
-  stackRows,
-} from "@svmface/kernel";
+import { createRandom, type ExampleSource, type Executor, type Kernel, stackRows } from "@svmface/kernel";
+import { mapInOrder } from "@svmface/kernel/internal";
 import { type Batch, chunksOf, hasBothClasses, type TrainingData, toBatch, toSource } from "./examples.js";
 import { drawSample } from "./sample.js";
 import { fit, type Training, type TrainingOptions } from "./training.js";

@@ -1,4 +1,5 @@
-import { type ExampleSource, pace, type Random, type TaskOptions } from "@svmface/kernel";
+import type { ExampleSource, Random, TaskOptions } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
 import { batchesOf, type Example, exampleAt, shuffled } from "./examples.js";
 
 /** At most `size` random examples from one pass, half from each class as far as the rarer class allows. */

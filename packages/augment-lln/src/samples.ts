@@ -1,4 +1,5 @@
-import { type Matrix, type Rows, toRows, toVectors, type Values, wrapRows } from "@svmface/kernel";
+import { type Matrix, type Rows, toRows, type Values, wrapRows } from "@svmface/kernel";
+import { toVectors } from "@svmface/kernel/internal";
 
 /** About how many samples are made at a time. */
 export const BATCH = 1024;

@@ -1,5 +1,6 @@
 // The lines that LIBSVM's programs print, which people's scripts read.
-import { type Label, libsvmPlace, type SvmModel, type SvmType } from "@svmface/smo";
+import type { Label, SvmModel, SvmType } from "@svmface/smo";
+import { libsvmPlace } from "@svmface/smo/internal";
 
 /** Six significant digits, like C's %g. */
 export const brief = (value: number): string => String(Number(value.toPrecision(6)));

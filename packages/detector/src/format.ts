@@ -4,7 +4,7 @@ import { faultOfCascade } from "@svmface/rsv-cascade/simd";
 import { type Model, type Pass, passesOf } from "./model.js";
 import { POSE_READOUTS } from "./pose.js";
 
-const FORMAT = { kind: "detector", version: 1, faultOf: faultOfModel };
+const FORMAT = { kind: "detector", version: 1, findProblem: faultOfModel };
 const MAX_WINDOW_PIXELS = 256;
 
 type Limit = [name: string, value: unknown, low: number, high: number];

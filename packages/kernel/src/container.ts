@@ -103,22 +103,22 @@ export function decodeContainer(
   return { version, value };
 }
 
-/** A format whose values are checked. `faultOf` says what is wrong with one, in a few words. */
+/** A format whose values are checked. `findProblem` says what is wrong with one, in a few words. */
 export interface CheckedFormat<Value> extends Format {
-  faultOf(value: Value): string | undefined;
+  findProblem(value: Value): string | undefined;
 }
 
 /** @throws RangeError if the value could not be read back. */
 export function encodeChecked<Value>(format: CheckedFormat<Value>, value: Value): Uint8Array {
-  const fault = format.faultOf(value);
-  if (fault) throw new RangeError(`This model cannot be saved: ${fault}.`);
+  const problem = format.findProblem(value);
+  if (problem) throw new RangeError(`This model cannot be saved: ${problem}.`);
   return encodeContainer(format, value);
 }
 
-/** @throws Error of one sentence, as `decodeContainer` does, or naming the value's fault. */
+/** @throws Error of one sentence, as `decodeContainer` does, or naming the value's problem. */
 export function decodeChecked<Value>(format: CheckedFormat<Value>, source: Uint8Array | ArrayBuffer): Value {
   const value = decodeContainer(format, source).value as Value;
-  const fault = format.faultOf(value);
-  if (fault) throw damaged(fault);
+  const problem = format.findProblem(value);
+  if (problem) throw damaged(problem);
   return value;
 }

@@ -7,7 +7,7 @@ import { forEachEntry, range, toVectors, type Vectors, valuesOf } from "./vector
 import { type Space, simd } from "./wasm.js";
 
 /** One of several expansions over shared vectors: Σ weights[i] · k(vectors[support[i]], x) + bias. */
-export interface Readout {
+export interface WeightedSum {
   /** Rows of the shared vectors. It is fastest when they rise. */
   readonly support: Int32Array;
   readonly weights: Float64Array;
@@ -18,7 +18,7 @@ export interface Readout {
 const TOLERANCE = 1e-4;
 
 /** Puts the weights in groups of four neighbours, leaving out the groups that have none. */
-function putWeights(space: Space, { support, weights }: Readout, valueSize: number) {
+function putWeights(space: Space, { support, weights }: WeightedSum, valueSize: number) {
   const offsets: number[] = [];
   const grouped: number[] = [];
   support.forEach((row, i) => {
@@ -37,7 +37,7 @@ function putWeights(space: Space, { support, weights }: Readout, valueSize: numb
 }
 
 /** Σ weights[i] · vectors[support[i]]: under the linear kernel, the one vector that stands for them all. */
-export function collapse(vectors: Vectors, { support, weights }: Readout): Float64Array {
+export function collapse(vectors: Vectors, { support, weights }: WeightedSum): Float64Array {
   const sum = new Float64Array(vectors.shape[1]);
   support.forEach((row, i) => {
     forEachEntry(vectors, row, (column, value) => {
@@ -62,7 +62,7 @@ function dot(vectors: Vectors, row: number, normal: Float64Array): number {
 /** Adds each readout's sum for each query to `results`. */
 type AddSums = (queries: Vectors, results: Float64Array) => void;
 
-function prepareLinear(basis: Vectors, readouts: readonly Readout[]): AddSums {
+function prepareLinear(basis: Vectors, readouts: readonly WeightedSum[]): AddSums {
   const normals = readouts.map((readout) => collapse(basis, readout));
   return (queries, results) => {
     for (let row = 0, at = 0; row < queries.shape[0]; row++) {
@@ -75,7 +75,7 @@ function prepareKernel(
   space: Space,
   kernel: Kernel,
   basis: Vectors,
-  readouts: readonly Readout[],
+  readouts: readonly WeightedSum[],
   bytes: boolean,
 ): AddSums {
   const gain = readouts.reduce(
@@ -98,7 +98,13 @@ function prepareKernel(
   };
 }
 
-function prepare(space: Space, kernel: Kernel, basis: Vectors, readouts: readonly Readout[], bytes: boolean) {
+function prepare(
+  space: Space,
+  kernel: Kernel,
+  basis: Vectors,
+  readouts: readonly WeightedSum[],
+  bytes: boolean,
+) {
   const addSums =
     kernel.type === "linear"
       ? prepareLinear(basis, readouts)
@@ -143,7 +149,7 @@ export function evaluateExpansion(expansion: Expansion, vectors: Matrix): Float6
 export function createEvaluator(
   kernel: Kernel,
   vectors: Vectors,
-  readouts: readonly Readout[],
+  readouts: readonly WeightedSum[],
 ): (queries: Vectors) => Float64Array {
   const prepared = new Map<boolean, ReturnType<typeof prepare>>();
   return (queries) => {

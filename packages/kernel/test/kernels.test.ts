@@ -1,13 +1,5 @@
-import {
-  createEvaluator,
-  createRandom,
-  evaluateExpansion,
-  kernelMatrix,
-  squaredDistances,
-  toRows,
-  toVectors,
-  valuesOf,
-} from "@svmface/kernel";
+import { createRandom, evaluateExpansion, kernelMatrix, squaredDistances, toRows } from "@svmface/kernel";
+import { createEvaluator, toVectors, valuesOf } from "@svmface/kernel/internal";
 import fc from "fast-check";
 import ndarray from "ndarray";
 import { expect, test } from "vitest";

@@ -6,7 +6,8 @@ import {
   type Detector,
   type Model,
 } from "@svmface/detector";
-import { type ExecutorOptions, inProcess, type Job, mapInOrder } from "@svmface/kernel";
+import { type ExecutorOptions, inProcess, type Job } from "@svmface/kernel";
+import { mapInOrder } from "@svmface/kernel/internal";
 import { encodeImage } from "./draw.js";
 import { fileError, readAs, writeFileSafely } from "./files.js";
 import { decodeImage } from "./images.js";

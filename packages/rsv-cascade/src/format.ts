@@ -2,7 +2,7 @@ import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
 import type { Cascade } from "./cascade.js";
 import { faultOfCascade } from "./check.js";
 
-const FORMAT = { kind: "cascade", version: 1, faultOf: faultOfCascade };
+const FORMAT = { kind: "cascade", version: 1, findProblem: faultOfCascade };
 
 /** Saves a cascade, without loss. */
 export const encodeCascade = (cascade: Cascade): Uint8Array => encodeChecked(FORMAT, cascade);

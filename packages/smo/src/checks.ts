@@ -1,5 +1,6 @@
 import { demand, demandPositive } from "@svmface/checks";
-import { type Matrix, toVectors, type Vectors } from "@svmface/kernel";
+import type { Matrix } from "@svmface/kernel";
+import { toVectors, type Vectors } from "@svmface/kernel/internal";
 import type { Formulation } from "./formulations.js";
 import type { Report, SolverSettings } from "./solve.js";
 

@@ -1,5 +1,6 @@
-import { type CustomKernel, checkKernel, isSparse, toVectors } from "@svmface/kernel";
+import type { CustomKernel } from "@svmface/kernel";
 import { damaged, decodeContainer, encodeContainer } from "@svmface/kernel/container";
+import { checkKernel, isSparse, toVectors } from "@svmface/kernel/internal";
 import type { Label, Machine, SvmModel } from "./model.js";
 
 const FORMAT = { kind: "svm", version: 1 };

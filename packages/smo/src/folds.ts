@@ -1,18 +1,15 @@
 // The fits behind cross-validation and grid search, and their division among an executor's workers.
 import { demand } from "@svmface/checks";
 import {
-  createGrams,
   createRandom,
   type ExecutorOptions,
-  type Gram,
   type Job,
   mapJob,
-  pace,
   type Rows,
-  range,
   type TaskOptions,
   wrapRows,
 } from "@svmface/kernel";
+import { createGrams, type Gram, pace, range } from "@svmface/kernel/internal";
 import { createPath, type Sample } from "./formulations.js";
 import type { Report, SolverSettings } from "./solve.js";
 import { forEachMachine, pieceOf, sampleOf, type Training, toleranceFor } from "./training.js";
@@ -122,7 +119,7 @@ async function validate(
 
 /** The job under cross-validation and grid search. It is exported so that an executor's workers can import it. */
 export const foldsJob: Job<Share, Outcome[]> = {
-  module: "@svmface/smo",
+  module: "@svmface/smo/internal",
   name: "foldsJob",
   async run(share, task) {
     const { training, settings, gammas, costs, turns } = share;

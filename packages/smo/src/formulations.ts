@@ -1,6 +1,7 @@
 // Each kind of SVM as a problem for the one solver, and that problem's optimum as a decision function.
 import { demand } from "@svmface/checks";
-import { type Readout, range, type TaskOptions } from "@svmface/kernel";
+import type { TaskOptions } from "@svmface/kernel";
+import { range, type WeightedSum } from "@svmface/kernel/internal";
 import type { KernelRows } from "./rows.js";
 import {
   DEFAULT_TOLERANCE,
@@ -32,7 +33,7 @@ export interface Sample {
 }
 
 /** A decision function over rows of the training data. */
-export interface Fit extends Readout, Report {
+export interface Fit extends WeightedSum, Report {
   /** How many support vectors have the largest weight that they may. */
   readonly bounded: number;
 }

@@ -1,17 +1,16 @@
 export type { Expansion, Kernel, Matrix, SparseMatrix } from "@svmface/kernel";
-export { calibrate, fitSigmoid, type HeldOut } from "./calibrate.js";
+export { calibrate, type HeldOut } from "./calibrate.js";
 export { decodeSvm, encodeSvm } from "./encoding.js";
 export { formatLibsvmData, parseLibsvmData } from "./files/libsvm-data.js";
-export { formatLibsvmModel, libsvmPlace, parseLibsvmModel } from "./files/libsvm-model.js";
+export { formatLibsvmModel, parseLibsvmModel } from "./files/libsvm-model.js";
 export type { IndexOptions, SparseOptions } from "./files/sparse-lines.js";
-export { foldsJob } from "./folds.js";
 export type { Fit, SvmType } from "./formulations.js";
 export type { Label, Machine, SvmModel } from "./model.js";
-export type { Dataset, SvmOptions } from "./options.js";
+export type { SvmOptions, TrainingData } from "./options.js";
 export { decisionValues, predict, predictProbabilities, toExpansion } from "./predict.js";
 export { type RocCurve, type RocPoint, rocCurve } from "./roc.js";
 export type { Report, SolverSettings } from "./solve.js";
-export { createSolver, type SolverOptions, solveJob } from "./solver.js";
+export { createSolver, type SolverOptions } from "./solver.js";
 export { trainSvm } from "./train.js";
 export {
   type CrossValidation,

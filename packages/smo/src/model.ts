@@ -1,4 +1,5 @@
-import type { Kernel, Readout, Vectors } from "@svmface/kernel";
+import type { Kernel } from "@svmface/kernel";
+import type { Vectors, WeightedSum } from "@svmface/kernel/internal";
 import type { Fit, SvmType } from "./formulations.js";
 import type { Scaler } from "./scaler.js";
 
@@ -13,7 +14,7 @@ export interface Sides {
 }
 
 /** One decision function over the model's `vectors`. */
-export interface Machine extends Readout, Sides {}
+export interface Machine extends WeightedSum, Sides {}
 
 /** P(positive) = 1 / (1 + exp(−(slope · decision + intercept))). */
 export interface Sigmoid {

@@ -1,12 +1,13 @@
 import { demand } from "@svmface/checks";
-import { checkKernel, type Kernel, type Matrix, type TaskOptions, type Vectors } from "@svmface/kernel";
+import type { Kernel, Matrix, TaskOptions } from "@svmface/kernel";
+import { checkKernel, type Vectors } from "@svmface/kernel/internal";
 import type { SvmType } from "./formulations.js";
 import type { Label, SvmModel } from "./model.js";
 import { describeColumns, type Scaling } from "./scaler.js";
 import type { SolverSettings } from "./solve.js";
 
 /** One row and one label for each example. */
-export interface Dataset<L extends Label = Label> {
+export interface TrainingData<L extends Label = Label> {
   readonly vectors: Matrix;
   /** Classes, or a regression's values. A one-class SVM needs none. */
   readonly labels?: ArrayLike<L>;

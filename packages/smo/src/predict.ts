@@ -1,16 +1,12 @@
+import { type Expansion, type Matrix, type Rows, rowOf, wrapRows } from "@svmface/kernel";
 import {
   createEvaluator,
-  type Expansion,
   isSparse,
-  type Matrix,
   pickVectors,
-  type Rows,
-  rowOf,
   toSparse,
   toVectors,
   type Vectors,
-  wrapRows,
-} from "@svmface/kernel";
+} from "@svmface/kernel/internal";
 import { couple } from "./coupling.js";
 import type { Label, Sides, SvmModel } from "./model.js";
 import { applyScaler } from "./scaler.js";

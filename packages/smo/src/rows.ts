@@ -1,4 +1,4 @@
-import type { Gram, GramRows } from "@svmface/kernel";
+import type { Gram, GramRows } from "@svmface/kernel/internal";
 import { joinPadded, pick } from "./arrays.js";
 import { RowCache } from "./cache.js";
 import type { Space } from "./wasm.js";

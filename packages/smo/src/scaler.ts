@@ -1,4 +1,5 @@
-import { forEachEntry, isSparse, toRows, toVectors, type Vectors, wrapRows } from "@svmface/kernel";
+import { toRows, wrapRows } from "@svmface/kernel";
+import { forEachEntry, isSparse, toVectors, type Vectors } from "@svmface/kernel/internal";
 
 /** "range" brings each column to [−1, 1], and "standard" to mean 0 and deviation 1. */
 export type Scaling = "range" | "standard";

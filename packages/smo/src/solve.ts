@@ -5,7 +5,8 @@
 // With gradients g = targets − Kw, it is solved when in each group no weight that may rise has a higher gradient than
 // one that may fall. The largest such difference is the gap. Each step moves weight between two variables, chosen
 // with second-order information (Fan, Chen and Lin, 2005).
-import { pace, type TaskOptions } from "@svmface/kernel";
+import type { TaskOptions } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
 import { pick } from "./arrays.js";
 import type { KernelRows } from "./rows.js";
 import { Subproblem } from "./subproblem.js";

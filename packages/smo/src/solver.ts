@@ -1,14 +1,6 @@
 import { demandPositive } from "@svmface/checks";
-import {
-  createGram,
-  type Job,
-  type Kernel,
-  pickVectors,
-  type Readout,
-  range,
-  type Solver,
-  type Vectors,
-} from "@svmface/kernel";
+import type { Job, Kernel, Solver } from "@svmface/kernel";
+import { createGram, pickVectors, range, type Vectors, type WeightedSum } from "@svmface/kernel/internal";
 import { checkEach, demandConvergence, toFormulation, toTrainingVectors } from "./checks.js";
 import { fit, kernelTolerance, type Sample } from "./formulations.js";
 import { KernelRows } from "./rows.js";
@@ -30,8 +22,8 @@ interface SolveInput {
 }
 
 /** The job under `createSolver`. It is exported so that an executor's workers can import it. */
-export const solveJob: Job<SolveInput, Readout> = {
-  module: "@svmface/smo",
+export const solveJob: Job<SolveInput, WeightedSum> = {
+  module: "@svmface/smo/internal",
   name: "solveJob",
   async run({ options, vectors, sample }, task) {
     const { kernel, positiveWeight = 1, cacheSize } = options;

@@ -1,8 +1,16 @@
-import { collapse, createGram, isSparse, pickVectors, range, toSparse, toVectors } from "@svmface/kernel";
+import {
+  collapse,
+  createGram,
+  isSparse,
+  pickVectors,
+  range,
+  toSparse,
+  toVectors,
+} from "@svmface/kernel/internal";
 import { demandConvergence } from "./checks.js";
 import { type Fit, fit, withHint } from "./formulations.js";
 import type { Label, SvmModel } from "./model.js";
-import type { Dataset, SvmOptions } from "./options.js";
+import type { SvmOptions, TrainingData } from "./options.js";
 import {
   forEachMachine,
   pieceOf,
@@ -50,7 +58,7 @@ function gatherMachines(
  * `maxIterations`: then `fits` says whether it did.
  */
 export async function trainSvm<L extends Label = number>(
-  data: Dataset<L>,
+  data: TrainingData<L>,
   options: SvmOptions = {},
 ): Promise<SvmModel<L>> {
   const training = prepareTraining(data, options);

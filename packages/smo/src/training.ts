@@ -1,17 +1,11 @@
 // What training, cross-validation and grid search share: checked data, and its division among machines.
 import { demand, demandPositive } from "@svmface/checks";
-import {
-  type Gram,
-  type Kernel,
-  type Progress,
-  range,
-  type TaskOptions,
-  type Vectors,
-} from "@svmface/kernel";
+import type { Kernel, Progress, TaskOptions } from "@svmface/kernel";
+import { type Gram, range, type Vectors } from "@svmface/kernel/internal";
 import { checkEach, toFormulation, toTrainingVectors } from "./checks.js";
 import { type Formulation, kernelTolerance, type Sample } from "./formulations.js";
 import { isClassifier, type Label, NO_SIDES, pairsOf, type Sides, sortLabels } from "./model.js";
-import { checkOptions, type Dataset, type SvmOptions, toKernel } from "./options.js";
+import { checkOptions, type SvmOptions, type TrainingData, toKernel } from "./options.js";
 import { KernelRows } from "./rows.js";
 import { applyScaler, fitScaler, type Scaler } from "./scaler.js";
 import { simd } from "./wasm.js";
@@ -115,7 +109,7 @@ function weighExamples(
 }
 
 /** Checks the data and the options, and fills in the defaults. */
-export function prepareTraining<L extends Label>(data: Dataset<L>, options: SvmOptions): Training<L> {
+export function prepareTraining<L extends Label>(data: TrainingData<L>, options: SvmOptions): Training<L> {
   if (data?.vectors === undefined) throw new TypeError("Expected the examples as { vectors, labels }.");
   checkOptions(options);
   const formulation = toFormulation(options);

@@ -3,7 +3,7 @@ import type { ExecutorOptions, Rows } from "@svmface/kernel";
 import { demandConvergence } from "./checks.js";
 import { dealFolds, type Outcome, validateAll } from "./folds.js";
 import type { Label } from "./model.js";
-import type { Dataset, SvmOptions } from "./options.js";
+import type { SvmOptions, TrainingData } from "./options.js";
 import { vote } from "./predict.js";
 import { prepareTraining, type Training } from "./training.js";
 
@@ -74,7 +74,7 @@ function judge<L extends Label>(training: Training<L>, { decisions, failure }: O
  * @throws As `trainSvm` does.
  */
 export async function crossValidate<L extends Label = number>(
-  data: Dataset<L>,
+  data: TrainingData<L>,
   { folds: count = 5, seed = 0, executor, ...options }: CrossValidationOptions = {},
 ): Promise<CrossValidation<L>> {
   const training = prepareTraining(data, options);
@@ -98,7 +98,7 @@ function toAxis(name: string, values: readonly number[]): number[] {
  * @throws As `trainSvm` does, except that a cell that does not converge is only marked.
  */
 export async function gridSearch(
-  data: Dataset,
+  data: TrainingData,
   { C = [0.1, 1, 10, 100, 1000], gamma, folds: count = 5, seed = 0, executor, ...options }: GridOptions = {},
 ): Promise<GridSearch> {
   const costs = toAxis("C", C);

@@ -1,6 +1,7 @@
 import { createDetector, createPartDetector, type Model, type PartModel } from "@svmface/detector";
-import { pace, type TaskOptions } from "@svmface/kernel";
-import { fitSigmoid } from "@svmface/smo";
+import type { TaskOptions } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
+import { fitSigmoid } from "@svmface/smo/internal";
 import { boxesFor } from "./dataset.js";
 import { atFalsePositives, evaluateDetections, type Outcome } from "./evaluate.js";
 import { imageOf, type LabelledPhoto } from "./photo.js";

@@ -1,6 +1,7 @@
 import { type Box, sizeOf } from "@svmface/detector";
 import { type Size, toGrey, type View, warpAll } from "@svmface/image";
-import { pace, type TaskOptions } from "@svmface/kernel";
+import type { TaskOptions } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
 import { imageOf, type LabelledBox, type LabelledPhoto } from "./photo.js";
 import { moveLabels, reframe, type Scene, type Truth } from "./scene.js";
 

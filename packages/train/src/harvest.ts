@@ -19,7 +19,8 @@ import {
   windowOf,
 } from "@svmface/detector/engine";
 import { FEATURE_LAYOUTS } from "@svmface/image";
-import { createRandom, type Job, pace, type Random } from "@svmface/kernel";
+import { createRandom, type Job, type Random } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
 import { createPartReferee, type PartTarget } from "./part-referee.js";
 import { createReferee, type Overlaps, type Scene, type Truth } from "./scene.js";
 import { type Varying, varyPatch, varyPhoto } from "./vary.js";

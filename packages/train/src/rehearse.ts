@@ -1,7 +1,8 @@
 // With no photos to spare, a detector's threshold comes from a rehearsal on new variations of its training photos.
 import type { Model } from "@svmface/detector";
 import { createEngine, findCandidates, passesOf } from "@svmface/detector/engine";
-import { createRandom, pace, type TaskOptions } from "@svmface/kernel";
+import { createRandom, type TaskOptions } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
 import { type Dataset, quantile } from "./dataset.js";
 import { deal, loadForMining, varyingOf } from "./mine.js";
 import type { Plan } from "./plan.js";

@@ -3,7 +3,7 @@ import { faultOfModel, faultOfNumbers } from "../format.js";
 import { POSE_READOUTS } from "../pose.js";
 import type { PartModel } from "./model.js";
 
-const FORMAT = { kind: "part detector", version: 1, faultOf: faultOfPartModel };
+const FORMAT = { kind: "part detector", version: 1, findProblem: faultOfPartModel };
 
 function faultOfPartModel(model: PartModel): string | undefined {
   const { scan, parts, voting } = model ?? {};

@@ -21,7 +21,7 @@ export interface RegionModel {
   readonly aligner?: Aligner;
 }
 
-const FORMAT = { kind: "region classifier", version: 1, faultOf: faultOfRegionModel };
+const FORMAT = { kind: "region classifier", version: 1, findProblem: faultOfRegionModel };
 
 function faultOfReader(cascade: Cascade, features: Features, readouts: number): string | undefined {
   const { cell, channels } = FEATURE_LAYOUTS[features];

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { mapInOrder, type TaskOptions } from "@svmface/kernel";
+import type { TaskOptions } from "@svmface/kernel";
+import { mapInOrder } from "@svmface/kernel/internal";
 import type { LabelledBox, LabelledPhoto } from "@svmface/train";
 import { isFolder, listFiles } from "../files.js";
 import { extensionOf, listImages, readHeader, readImage } from "../images.js";

@@ -19,7 +19,7 @@ export interface Order {
 /** The modules of svmface's own jobs. They are spelt out so that a bundler can follow them. */
 export const OWN_MODULES = new Map<string, () => Promise<object>>([
   ["@svmface/node", () => import("../batch.js")],
-  ["@svmface/smo", () => import("@svmface/smo")],
+  ["@svmface/smo/internal", () => import("@svmface/smo/internal")],
   ["@svmface/train", () => import("@svmface/train")],
 ]);
 

@@ -1,4 +1,5 @@
-import { type Expansion, shapeOf, toRows } from "@svmface/kernel";
+import { type Expansion, toRows } from "@svmface/kernel";
+import { shapeOf } from "@svmface/kernel/internal";
 import {
   type Bank,
   bankSize,

@@ -1,5 +1,6 @@
 // Burges's phase 1: each new vector z maximises |r(z)|, where r is the SVM less its approximation so far.
-import { pace, type TaskOptions } from "@svmface/kernel";
+import type { TaskOptions } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
 import { addScaled, dot, leastBy } from "./algebra.js";
 import { type Basis, capturedBy, extend } from "./basis.js";
 import { type Field, LANES, type Point } from "./field.js";

@@ -1,6 +1,7 @@
 // Burges's phase 2: vectors move together to minimise ‖w − Σ βφ(z)‖². The weights β are solved exactly at every step, so
 // the gradient for zⱼ is −2 βⱼ ∇r(zⱼ), where r is the SVM less its approximation.
-import { pace, type TaskOptions } from "@svmface/kernel";
+import type { TaskOptions } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
 import { addScaled } from "./algebra.js";
 import { type Basis, capturedBy, extend, weightsOf } from "./basis.js";
 import type { Point } from "./field.js";

@@ -1,5 +1,6 @@
 import { demandCount } from "@svmface/checks";
-import { type Expansion, evaluateExpansion, shapeOf, type TaskOptions } from "@svmface/kernel";
+import { type Expansion, evaluateExpansion, type TaskOptions } from "@svmface/kernel";
+import { shapeOf } from "@svmface/kernel/internal";
 import { dot } from "./algebra.js";
 import { grow } from "./greedy.js";
 import { assess, optimise } from "./joint.js";

@@ -1,15 +1,14 @@
 import { demand, demandCount } from "@svmface/checks";
 import {
   kernelMatrix,
-  pace,
   pickRows,
   type Rows,
-  range,
   rowOf,
   type TaskOptions,
   toRows,
   wrapRows,
 } from "@svmface/kernel";
+import { pace, range } from "@svmface/kernel/internal";
 import { type Cascade, dimensionOf } from "../cascade.js";
 import { evaluateCascade } from "../evaluate.js";
 import { fitLogistic } from "./logistic.js";

@@ -1,6 +1,7 @@
 // A cascade under construction, together with the examples that still pass it. Stages can be tried and thrown away
 // without evaluating the ones before them again.
-import { type Matrix, pace, range, type TaskOptions } from "@svmface/kernel";
+import type { Matrix, TaskOptions } from "@svmface/kernel";
+import { pace, range } from "@svmface/kernel/internal";
 import { leastBy } from "./algebra.js";
 import { type Basis, type Candidate, extend, weightsOf } from "./basis.js";
 import { createKernelRows, type Point } from "./field.js";

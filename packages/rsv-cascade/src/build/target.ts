@@ -1,6 +1,5 @@
 import { demand, demandCount } from "@svmface/checks";
 import {
-  checkKernel,
   createRandom,
   type Expansion,
   evaluateExpansion,
@@ -10,11 +9,10 @@ import {
   type Random,
   type Rows,
   rowOf,
-  shapeOf,
   toRows,
-  toVectors,
   wrapRows,
 } from "@svmface/kernel";
+import { checkKernel, shapeOf, toVectors } from "@svmface/kernel/internal";
 import { addScaled } from "./algebra.js";
 import { type Basis, weightsOf } from "./basis.js";
 import { createField, type Field, fieldModule, type Point } from "./field.js";

@@ -1,5 +1,6 @@
 import { demand, demandCount } from "@svmface/checks";
-import { type Expansion, evaluateExpansion, type Matrix, shapeOf } from "@svmface/kernel";
+import { type Expansion, evaluateExpansion, type Matrix } from "@svmface/kernel";
+import { shapeOf } from "@svmface/kernel/internal";
 import type { Cascade } from "../cascade.js";
 import { evaluateCascade } from "../evaluate.js";
 

@@ -1,4 +1,5 @@
-import { createRandom, pace, type TaskOptions } from "@svmface/kernel";
+import { createRandom, type TaskOptions } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
 import { roundUp } from "@svmface/simd";
 import { type Bank, type Cascade, columnsOf, dimensionOf, type Readout, type Shape } from "../cascade.js";
 import { simd } from "../module.js";

@@ -1,4 +1,5 @@
-import { type Matrix, type SparseMatrix, toVectors } from "@svmface/kernel";
+import type { Matrix, SparseMatrix } from "@svmface/kernel";
+import { toVectors } from "@svmface/kernel/internal";
 import { checkEach } from "../checks.js";
 import { formatSparseLine, type IndexOptions, parseSparseLines, type SparseOptions } from "./sparse-lines.js";
 import { type Text, toText } from "./text.js";

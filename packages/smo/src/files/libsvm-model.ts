@@ -1,7 +1,8 @@
 // LIBSVM lists classes in their order of precedence, and its machines are positive on the earlier of two. It groups the
 // vectors by class, and gives each one weight for each other class. Its rho is minus the bias.
 import { demand } from "@svmface/checks";
-import { checkKernel, type Kernel, range } from "@svmface/kernel";
+import type { Kernel } from "@svmface/kernel";
+import { checkKernel, range } from "@svmface/kernel/internal";
 import type { SvmType } from "../formulations.js";
 import {
   isClassifier,

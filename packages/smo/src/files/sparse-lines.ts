@@ -1,5 +1,6 @@
 // Lines of leading numbers, then index:value pairs, as in LIBSVM's data and model files.
-import { forEachEntry, type SparseMatrix, toVectors, type Vectors } from "@svmface/kernel";
+import type { SparseMatrix } from "@svmface/kernel";
+import { forEachEntry, toVectors, type Vectors } from "@svmface/kernel/internal";
 import { quote, toNumber } from "./text.js";
 
 const [LINE_FEED, RETURN, SPACE, HASH, PLUS, MINUS, POINT, ZERO, COLON] = [

@@ -1,6 +1,7 @@
 import type { Aligner, ImageRegion } from "@svmface/detector";
 import { adjustRegion } from "@svmface/detector/engine";
-import { createRandom, pace, type Rows, stackRows, type TaskOptions, toRows } from "@svmface/kernel";
+import { createRandom, type Rows, stackRows, type TaskOptions, toRows } from "@svmface/kernel";
+import { pace } from "@svmface/kernel/internal";
 import { type Cells, lookAt, type RegionExample } from "./looks.js";
 import { trainPartMachine } from "./machines.js";
 
