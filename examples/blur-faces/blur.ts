@@ -1,5 +1,5 @@
 // Copies the images in a folder with their faces blurred, and without their metadata.
-// Usage: npm run example:blur-faces -- [FOLDER [OUTPUT FOLDER]]
+// Usage: npm run example blur-faces -- [FOLDER [OUTPUT FOLDER]]
 import { basename, join } from "node:path";
 import { type Detection, detectFaces } from "@svmface/face";
 import type { PixelImage } from "@svmface/image";

@@ -1,4 +1,4 @@
-// Draws the components that vote for each face: npm run example:components -- [IMAGE [OUT]]
+// Draws the components that vote for each face: npm run example components -- [IMAGE [OUT]]
 import { detectFacesByComponents } from "@svmface/face/components";
 import { readImage, refuseToOverwrite, writeImage } from "@svmface/node";
 

@@ -1,4 +1,4 @@
-// The accuracy figures of docs/components.md, each at the detector's default threshold: npm run components:measure -- [DATA]
+// The accuracy figures of docs/components.md, each at the detector's default threshold: npm run example components:measure -- [DATA]
 import { join } from "node:path";
 import { createDetector, createPartDetector, type Detector, sizeOf } from "@svmface/detector";
 import { faceModel } from "@svmface/face";

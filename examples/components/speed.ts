@@ -1,4 +1,4 @@
-// Times the eight components beside one cascade, which it first trains: npm run components:speed -- [DATA]
+// Times the eight components beside one cascade, which it first trains: npm run example components:speed -- [DATA]
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {

@@ -1,4 +1,4 @@
-// Trains the shipped component model: npm run components:train -- [DATA]
+// Trains the shipped component model: npm run example components:train -- [DATA]
 import { encodePartModel } from "@svmface/detector";
 import { writeFileSafely } from "@svmface/node";
 import { calibrateModel, trainPartModel } from "@svmface/train";

@@ -1,7 +1,7 @@
-// What each step of training adds, on the validation photos: npm run face:ablate -- [DATA]
+// What each step of training adds, on the validation photos: npm run example face:ablate -- [DATA]
 import type { Model } from "@svmface/detector";
 import { faceModel } from "@svmface/face";
-import { wholeRegion } from "@svmface/rsv-cascade";
+import { wholeRegion } from "@svmface/rsv-cascade/internal";
 import {
   atFalsePositives,
   type Plan,

@@ -1,4 +1,4 @@
-// The figures of the model card: npm run face:measure -- [DATA]
+// The figures of the model card: npm run example face:measure -- [DATA]
 
 import { viewOf } from "@svmface/augment-lln";
 import { type Detection, iou, sizeOf } from "@svmface/detector";

@@ -1,4 +1,4 @@
-// Trains the shipped face model: npm run face:train -- [DATA [WORKERS]]. After a kill, run it again to go on.
+// Trains the shipped face model: npm run example face:train -- [DATA [WORKERS]]. After a kill, run it again to go on.
 import type { Model, Pass } from "@svmface/detector";
 import { POSE_READOUTS } from "@svmface/detector/engine";
 import { checkpointsIn, createThreads, writeModel } from "@svmface/node";

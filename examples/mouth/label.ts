@@ -1,4 +1,4 @@
-// Writes a copy of a video with each mouth's state: npm run example:mouth -- VIDEO [OUT]
+// Writes a copy of a video with each mouth's state: npm run example mouth -- VIDEO [OUT]
 import { classifyMouth, createStateSmoother, type MouthState } from "@svmface/face/mouth";
 import { createFaceTracker } from "@svmface/face/tracker";
 import { openVideo, refuseToOverwrite, writeVideo } from "@svmface/node";

@@ -1,4 +1,4 @@
-// The figures of docs/mouth.md: npm run mouth:measure -- [DATA]
+// The figures of docs/mouth.md: npm run example mouth:measure -- [DATA]
 import { createRegionClassifier, createStateSmoother } from "@svmface/detector";
 import { classifyMouth } from "@svmface/face/mouth";
 import { createFaceTracker } from "@svmface/face/tracker";

@@ -1,4 +1,4 @@
-// Trains the shipped mouth model: npm run mouth:train -- [DATA]
+// Trains the shipped mouth model: npm run example mouth:train -- [DATA]
 import { encodeRegionModel } from "@svmface/detector";
 import { writeFileSafely } from "@svmface/node";
 import { trainRegionModel } from "@svmface/train";

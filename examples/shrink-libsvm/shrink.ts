@@ -1,5 +1,5 @@
 // Shrinks a LIBSVM model with one Gaussian machine to a few vectors. svm-predict reads the result like any other model.
-// Usage: npm run example:shrink-libsvm -- [MODEL [OUTPUT [VECTORS]]]
+// Usage: npm run example shrink-libsvm -- [MODEL [OUTPUT [VECTORS]]]
 import { evaluateExpansion } from "@svmface/kernel";
 import { range, toVectors } from "@svmface/kernel/internal";
 import { readAs, refuseToOverwrite, writeFileSafely } from "@svmface/node";

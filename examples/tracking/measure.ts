@@ -1,4 +1,4 @@
-// The figures of docs/tracking.md, on a video of one face: npm run tracking:measure -- [VIDEO]
+// The figures of docs/tracking.md, on a video of one face: npm run example tracking:measure -- [VIDEO]
 import { type Box, sizeOf } from "@svmface/detector";
 import { detectFaces } from "@svmface/face";
 import { createFaceTracker } from "@svmface/face/tracker";

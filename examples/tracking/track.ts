@@ -1,4 +1,4 @@
-// Follows the faces of a video, and writes a copy with their ids: npm run example:tracking -- [VIDEO [OUT]]
+// Follows the faces of a video, and writes a copy with their ids: npm run example tracking -- [VIDEO [OUT]]
 import { createFaceTracker } from "@svmface/face/tracker";
 import { openVideo, refuseToOverwrite, writeVideo } from "@svmface/node";
 import { CROSSING, play } from "./scene.js";

@@ -1,6 +1,6 @@
 // The sliding window for a cascade of Haar-like vectors. It has the scales of a pyramid, but enlarges the vectors instead.
 import { renderView } from "@svmface/image/simd";
-import { blockStages, scanBlocks } from "@svmface/rsv-cascade/simd";
+import { blockStages, scanBlocks } from "@svmface/rsv-cascade/internal";
 import type { Frame } from "./frame.js";
 import { type Candidate, pointFrom, viewAround } from "./pose.js";
 import type { Search } from "./scan.js";

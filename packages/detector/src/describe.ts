@@ -1,5 +1,5 @@
 import { FEATURE_LAYOUTS } from "@svmface/image/simd";
-import { type CellMap, dimensionOf, type Shape } from "@svmface/rsv-cascade/simd";
+import { type CellMap, dimensionOf, type Shape } from "@svmface/rsv-cascade/internal";
 import { type Frame, renderCells, type Verdicts } from "./frame.js";
 import type { Window } from "./model.js";
 import { type Pose, viewOfWindow } from "./pose.js";

@@ -1,6 +1,6 @@
 import { FEATURE_LAYOUTS } from "@svmface/image/simd";
 import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
-import { faultOfCascade } from "@svmface/rsv-cascade/simd";
+import { findCascadeProblem } from "@svmface/rsv-cascade/internal";
 import { type Model, type Pass, passesOf } from "./model.js";
 import { POSE_READOUTS } from "./pose.js";
 
@@ -18,7 +18,7 @@ export function faultOfNumbers(limits: Limit[]): string | undefined {
 
 function faultOfPass({ features, objectSize, cascade }: Pass, landmarkCount: number): string | undefined {
   if (!Object.hasOwn(FEATURE_LAYOUTS, features)) return `its features are "${features}"`;
-  const fault = faultOfCascade(cascade);
+  const fault = findCascadeProblem(cascade);
   if (fault) return fault;
   const { cell, channels } = FEATURE_LAYOUTS[features];
   const { shape, readouts } = cascade;

@@ -18,7 +18,7 @@ import {
   type PackedCascade,
   packCascade,
   type WindowScores,
-} from "@svmface/rsv-cascade/simd";
+} from "@svmface/rsv-cascade/internal";
 import { defineModule, KEEP_LIMIT, type Workspace } from "@svmface/simd";
 import inlined from "../wasm/detector.js";
 import type { Pass } from "./model.js";

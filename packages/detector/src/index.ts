@@ -1,5 +1,5 @@
 export type { Box, Image } from "@svmface/image/simd";
-export { useBlockWasm } from "@svmface/rsv-cascade/simd";
+export { useBlockWasm } from "@svmface/rsv-cascade/internal";
 export { createDetector, type Detection, type Detector, type Landmark } from "./detector.js";
 export { decodeModel, encodeModel } from "./format.js";
 export { useWasm } from "./frame.js";

@@ -1,5 +1,5 @@
 import type { Features } from "@svmface/image/simd";
-import type { Cascade, Shape } from "@svmface/rsv-cascade/simd";
+import type { Cascade, Shape } from "@svmface/rsv-cascade/internal";
 
 /** How a classifier sees an object: as a window of cells that is centred on it. */
 export interface Window {

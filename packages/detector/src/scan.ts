@@ -1,7 +1,7 @@
 // The sliding window. Level n of the pyramid is the image made scaleStepⁿ times smaller, whatever sizes are asked for,
 // so scans can share levels, and a detection does not move when `minSize` changes.
 import { FEATURE_LAYOUTS, pixelsAlong } from "@svmface/image/simd";
-import { evaluateWindows } from "@svmface/rsv-cascade/simd";
+import { evaluateWindows } from "@svmface/rsv-cascade/internal";
 import { cascadeOf, type Frame, renderCells, type Verdicts } from "./frame.js";
 import type { Scan } from "./model.js";
 import { type Candidate, type Pose, pointFrom, refine, viewAround } from "./pose.js";

@@ -1,4 +1,4 @@
-import { evaluateWindows } from "@svmface/rsv-cascade/simd";
+import { evaluateWindows } from "@svmface/rsv-cascade/internal";
 import { cascadeOf, type Frame, renderCells, type Verdicts } from "./frame.js";
 import { thin } from "./group.js";
 import { type Pass, type Verifier, windowOf } from "./model.js";

@@ -1,6 +1,6 @@
 import { enlarge } from "@svmface/integral-image";
-import { wholeRegion } from "@svmface/rsv-cascade";
 import { appendSvm } from "@svmface/rsv-cascade/build";
+import { wholeRegion } from "@svmface/rsv-cascade/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { boxOf, merge } from "../src/engine.js";

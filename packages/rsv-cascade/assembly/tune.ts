@@ -1,4 +1,4 @@
-// The element-wise steps of joint tuning; src/tune/part.ts says how they fit together. Matrices are float32, have a
+// The element-wise steps of joint tuning; src/tune/region.ts says how they fit together. Matrices are float32, have a
 // row for each example and a column for each vector, and their strides are in bytes.
 import { exp2 } from "@svmface/simd/assembly/exp";
 

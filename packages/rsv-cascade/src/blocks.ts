@@ -5,7 +5,7 @@ import {
   type Placement,
   packCorners,
   placeWindows,
-} from "@svmface/integral-image/simd";
+} from "@svmface/integral-image/internal";
 import { defineModule, roundUp, type Workspace } from "@svmface/simd";
 import inlined from "../wasm/blocks.js";
 import { bankSize, type Cascade, type Stage } from "./cascade.js";

@@ -3,7 +3,7 @@ export {
   buildBurgesCascade,
   buildRomdhaniCascade,
   type CascadeOptions,
-  type ExitOptions,
+  type StageOptions,
 } from "./build/cascades.js";
 export { useWasm } from "./build/field.js";
 export type { BlockOptions } from "./build/haar.js";

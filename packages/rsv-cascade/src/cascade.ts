@@ -32,14 +32,14 @@ export interface Readout {
   readonly bias: number;
 }
 
-/** An exit: input whose sum is below `threshold` is rejected here. */
+/** A point of decision: input whose sum is below `threshold` is rejected here. */
 export interface Stage extends Readout {
   readonly threshold: number;
 }
 
 /**
- * A sum that counts only where it is above zero. It lets one part's vectors count for more when another's match, as a
- * profile's ear does beside its nose, which a plain sum over parts cannot.
+ * A sum that counts only where it is above zero. It lets one region's vectors count for more when another's match, as a
+ * profile's ear does beside its nose, which a plain sum over regions cannot.
  */
 export interface Hinge extends Readout {
   /** The multiples of it that are added to the last stage's sum, and then to each read-out. */

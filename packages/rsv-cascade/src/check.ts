@@ -10,7 +10,7 @@ const isFiniteArray = (values: unknown): values is Float32Array =>
   values instanceof Float32Array && ![Number.NaN, Infinity, -Infinity].some((bad) => values.includes(bad));
 
 /** What is wrong with a cascade that came from outside, in a few words; or undefined if it is safe to run. */
-export function faultOfCascade(cascade: Cascade): string | undefined {
+export function findCascadeProblem(cascade: Cascade): string | undefined {
   const { shape, banks, stages, readouts, hinges = [] } = cascade ?? {};
   if (
     !shape ||

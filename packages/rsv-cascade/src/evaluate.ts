@@ -25,7 +25,7 @@ function chooseGrid(cascade: Cascade, { data }: Rows): Grid {
   if (banks.some(({ region }) => region.columns < shape.columns || region.rows < shape.rows)) {
     if (bytes) return byteGrid(cascade);
     throw new TypeError(
-      `A cascade over parts takes up to ${MAX_BYTE_DIMENSION} bytes a row, in a Uint8Array.`,
+      `A cascade over regions takes up to ${MAX_BYTE_DIMENSION} bytes a row, in a Uint8Array.`,
     );
   }
   const nearBytes = (value: number) => Number.isInteger(value) && value >= -256 && value < 512;

@@ -1,8 +1,8 @@
 import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
 import type { Cascade } from "./cascade.js";
-import { faultOfCascade } from "./check.js";
+import { findCascadeProblem } from "./check.js";
 
-const FORMAT = { kind: "cascade", version: 1, findProblem: faultOfCascade };
+const FORMAT = { kind: "cascade", version: 1, findProblem: findCascadeProblem };
 
 /** Saves a cascade, without loss. */
 export const encodeCascade = (cascade: Cascade): Uint8Array => encodeChecked(FORMAT, cascade);

@@ -1,6 +1,6 @@
 import { enlarge } from "@svmface/integral-image";
 import { createRandom } from "@svmface/kernel";
-import { wholeRegion } from "../src/index.js";
+import { wholeRegion } from "../src/cascade.js";
 
 /** A random cascade of `size` block vectors, each of 2×2-pixel squares in three levels. */
 export function randomBlockCascade(seed, columns, rows, size = 7) {

@@ -1,7 +1,8 @@
 import { enlarge, operationsOf } from "@svmface/integral-image";
 import { createRandom } from "@svmface/kernel";
-import { decodeCascade, encodeCascade, evaluateCascade, scanBlocks, wholeRegion } from "@svmface/rsv-cascade";
+import { decodeCascade, encodeCascade, evaluateCascade, scanBlocks } from "@svmface/rsv-cascade";
 import { buildRomdhaniCascade, buildSubsetCascade, measureCascade } from "@svmface/rsv-cascade/build";
+import { wholeRegion } from "@svmface/rsv-cascade/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { addVector } from "../src/build/greedy.js";

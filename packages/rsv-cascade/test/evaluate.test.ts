@@ -1,7 +1,8 @@
 import { createRandom } from "@svmface/kernel";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { dimensionOf, evaluateCascade } from "../src/index.js";
+import { dimensionOf } from "../src/cascade.js";
+import { evaluateCascade } from "../src/index.js";
 import { naiveCascade, randomCascade } from "./naive.js";
 
 function expectNaive(cascade, rows, digits) {

@@ -1,17 +1,19 @@
 import { createRandom } from "@svmface/kernel";
-import { bankSize } from "../src/index.js";
+import { bankSize } from "../src/cascade.js";
 
 /** A cascade's verdict on one input, straight from the definition. */
 export function naiveCascade(cascade, input) {
   const { columns, channels } = cascade.shape;
   const values = cascade.banks.flatMap(({ region, gamma, vectors }) => {
-    const part = [];
+    const covered = [];
     for (let y = region.y; y < region.y + region.rows; y++) {
       const start = (y * columns + region.x) * channels;
-      part.push(...input.slice(start, start + region.columns * channels));
+      covered.push(...input.slice(start, start + region.columns * channels));
     }
-    return Array.from({ length: vectors.length / part.length }, (_, n) =>
-      Math.exp(-gamma * part.reduce((sum, value, i) => sum + (value - vectors[n * part.length + i]) ** 2, 0)),
+    return Array.from({ length: vectors.length / covered.length }, (_, n) =>
+      Math.exp(
+        -gamma * covered.reduce((sum, value, i) => sum + (value - vectors[n * covered.length + i]) ** 2, 0),
+      ),
     );
   });
   const sum = ({ weights, bias }) => weights.reduce((total, weight, i) => total + weight * values[i], bias);

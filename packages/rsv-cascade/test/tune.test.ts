@@ -27,7 +27,7 @@ const start = {
   stages: [zeros(3), zeros(14)],
   readouts: [zeros(14)],
 };
-const withoutExits = (cascade) => ({ ...cascade, stages: [{ ...cascade.stages[1], threshold: -Infinity }] });
+const lastStageOnly = (cascade) => ({ ...cascade, stages: [{ ...cascade.stages[1], threshold: -Infinity }] });
 
 test("learns a ring and a read-out from nothing, the same way every time", async () => {
   const examples = draw();
@@ -36,17 +36,17 @@ test("learns a ring and a read-out from nothing, the same way every time", async
   expect(tuned.stages.map(({ weights }) => weights.length)).toEqual([3, 14]);
 
   const { positives, negatives } = draw();
-  const { scores, readouts } = evaluateCascade(withoutExits(tuned), positives);
+  const { scores, readouts } = evaluateCascade(lastStageOnly(tuned), positives);
   expect(scores.filter((score) => score > 0).length).toBeGreaterThan(490);
   expect(
-    evaluateCascade(withoutExits(tuned), negatives[0]).scores.filter((score) => score < 0).length,
+    evaluateCascade(lastStageOnly(tuned), negatives[0]).scores.filter((score) => score < 0).length,
   ).toBeGreaterThan(490);
   const error =
     positives.reduce((sum, [, y], i) => sum + Math.abs(readouts.get(i, 0) - y / 10), 0) / positives.length;
   expect(error).toBeLessThan(0.02);
 });
 
-test("hinges learn what a sum over parts cannot, and rounding keeps it", async () => {
+test("hinges learn what a sum over regions cannot, and rounding keeps it", async () => {
   const corner = (x, y) =>
     Array.from({ length: 100 }, () => Uint8Array.from([x, y], (side) => 60 + 120 * side + random.below(30)));
   const [positives, negatives] = [
@@ -81,7 +81,7 @@ test("no steps leave the scores as they were", async () => {
   const examples = draw();
   const tuned = await tuneCascade(start, examples, { steps: 50 });
   const [before, after] = [tuned, await tuneCascade(tuned, examples, { steps: 0, seed: 1 })].map(
-    (cascade) => evaluateCascade(withoutExits(cascade), examples.positives).scores,
+    (cascade) => evaluateCascade(lastStageOnly(cascade), examples.positives).scores,
   );
   expect(Math.max(...before.map((score, i) => Math.abs(score - after[i])))).toBeLessThan(0.1);
 });

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
+import { ROOT_FIELDS, SOURCE_PATHS } from "../exports.js";
 import { PACKAGES, ROOT, readManifest } from "../workspace.js";
 
 const CENTRE = [
@@ -26,7 +27,7 @@ const ARROWS = {
   "integral-image": ["image"],
   "rsv-cascade": ["kernel", "integral-image"],
   "augment-lln": ["kernel", "image"],
-  detector: ["image", "kernel/container", "rsv-cascade/simd"],
+  detector: ["image", "kernel/container", "rsv-cascade/internal"],
   train: CENTRE,
   face: ["detector"],
   node: [...CENTRE, "train"],
@@ -71,9 +72,10 @@ describe.for(PACKAGES)("$name", ({ name, folder, manifest }) => {
   });
 });
 
-test.for(["dependencies", "peerDependencies"])("the root package has the %s of all that it holds", (kind) => {
-  const needed = PACKAGES.flatMap(({ manifest }) => Object.entries(manifest[kind] ?? {}));
-  expect(readManifest(ROOT)[kind]).toEqual(
-    Object.fromEntries(needed.filter(([name]) => !name.startsWith("@svmface/"))),
+test("the root's manifest and tsconfig.json are as `npm run exports` writes them", () => {
+  const manifest = readManifest(ROOT);
+  for (const [field, value] of Object.entries(ROOT_FIELDS)) expect(manifest[field]).toEqual(value);
+  expect(JSON.parse(readFileSync(join(ROOT, "tsconfig.json"), "utf8")).compilerOptions.paths).toEqual(
+    SOURCE_PATHS,
   );
 });

@@ -10,12 +10,12 @@ import { needsProgram } from "../needs.js";
 import { run } from "../snippets.js";
 import { ROOT } from "../workspace.js";
 
-const example = (name, ...args) => run(ROOT, "npm", "run", `example:${name}`, "--", ...args);
+const example = (name, ...args) => run(ROOT, "npm", "run", "example", name, "--", ...args);
 
 test("the list of examples is complete", () => {
   const list = readFileSync(join(ROOT, "examples/README.md"), "utf8");
-  const folders = readdirSync(join(ROOT, "examples"), { withFileTypes: true }).filter((each) =>
-    each.isDirectory(),
+  const folders = readdirSync(join(ROOT, "examples"), { withFileTypes: true }).filter(
+    (each) => each.isDirectory() && each.name !== "node_modules",
   );
   expect(folders.map(({ name }) => name).filter((name) => !list.includes(`](${name}`))).toEqual([]);
 });

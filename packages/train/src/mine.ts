@@ -1,5 +1,5 @@
 import { createRandom, type ExecutorOptions, mapJob, type Rows, stackRows, wrapRows } from "@svmface/kernel";
-import { dimensionOf } from "@svmface/rsv-cascade";
+import { dimensionOf } from "@svmface/rsv-cascade/internal";
 import type { Dataset } from "./dataset.js";
 import { type HarvestInput, type HarvestOutput, harvestJob } from "./harvest.js";
 import type { Plan } from "./plan.js";

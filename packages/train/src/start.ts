@@ -15,8 +15,9 @@ import {
   toRows,
   wrapRows,
 } from "@svmface/kernel";
-import { type Cascade, columnsOf, dimensionOf, type Readout, wholeRegion } from "@svmface/rsv-cascade";
+import type { Cascade, Readout } from "@svmface/rsv-cascade";
 import { buildRomdhaniCascade, buildSubsetCascade, setThresholds } from "@svmface/rsv-cascade/build";
+import { columnsOf, dimensionOf, wholeRegion } from "@svmface/rsv-cascade/internal";
 import { createSolver } from "@svmface/smo";
 import type { PassPlan } from "./plan.js";
 

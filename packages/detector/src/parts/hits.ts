@@ -1,5 +1,5 @@
 import { CELL_SLACK } from "@svmface/image/simd";
-import { evaluateWindows } from "@svmface/rsv-cascade/simd";
+import { evaluateWindows } from "@svmface/rsv-cascade/internal";
 import { cascadeOf, type Frame, type Verdicts } from "../frame.js";
 import type { Pass } from "../model.js";
 import { type Candidate, type Pose, refine } from "../pose.js";

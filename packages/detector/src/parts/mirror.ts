@@ -1,4 +1,4 @@
-import type { Bank, Cascade, Shape } from "@svmface/rsv-cascade/simd";
+import type { Bank, Cascade, Shape } from "@svmface/rsv-cascade/internal";
 import { POSE_READOUTS } from "../pose.js";
 
 function mirrorBank({ region, vectors, ...bank }: Bank, { columns, channels }: Shape): Bank {

@@ -1,4 +1,4 @@
-import type { Cascade } from "@svmface/rsv-cascade/simd";
+import type { Cascade } from "@svmface/rsv-cascade/internal";
 import type { Model, Pass } from "../model.js";
 import { mirrorCascade } from "./mirror.js";
 

@@ -1,5 +1,5 @@
 import { checkImage, type Image } from "@svmface/image/simd";
-import { evaluateWindows } from "@svmface/rsv-cascade/simd";
+import { evaluateWindows } from "@svmface/rsv-cascade/internal";
 import { cascadeOf, createEngine, renderCells } from "../frame.js";
 import type { Pass } from "../model.js";
 import { checkRange } from "../options.js";

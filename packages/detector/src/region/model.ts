@@ -1,6 +1,6 @@
 import { FEATURE_LAYOUTS, type Features } from "@svmface/image/simd";
 import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
-import { type Cascade, faultOfCascade } from "@svmface/rsv-cascade/simd";
+import { type Cascade, findCascadeProblem } from "@svmface/rsv-cascade/internal";
 import { faultOfNumbers } from "../format.js";
 
 /** Leads a region to where it should be. Its cascade rejects nothing, and its read-outs are the steps of `adjustRegion`. */
@@ -26,7 +26,7 @@ const FORMAT = { kind: "region classifier", version: 1, findProblem: faultOfRegi
 function faultOfReader(cascade: Cascade, features: Features, readouts: number): string | undefined {
   const { cell, channels } = FEATURE_LAYOUTS[features];
   return (
-    faultOfCascade(cascade) ??
+    findCascadeProblem(cascade) ??
     faultOfNumbers([
       ["number of read-outs", cascade.readouts.length, readouts, readouts],
       ["number of channels", cascade.shape.channels, channels, channels],

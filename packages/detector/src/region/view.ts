@@ -9,7 +9,7 @@ import {
   type Size,
   type View,
 } from "@svmface/image/simd";
-import type { Shape } from "@svmface/rsv-cascade/simd";
+import type { Shape } from "@svmface/rsv-cascade/internal";
 import { crop, squareAround } from "../crop.js";
 import { sharedArea } from "../overlap.js";
 import { pointFrom } from "../pose.js";

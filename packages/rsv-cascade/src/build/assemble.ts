@@ -38,10 +38,10 @@ function stageOf({ weights, bias }: Expansion, skipped: number, threshold: numbe
 /** Until thresholds are set, nothing leaves early and the last stage decides by its sign. */
 const openThreshold = (index: number, stages: number) => (index === stages - 1 ? 0 : -Infinity);
 
-/** The cascade with a stage on each prefix of the basis whose length is in `exits`. */
-export function nestedCascade(target: Target, basis: Basis, exits: readonly number[], shape: Shape): Cascade {
-  const stages = exits.map((exit, i) =>
-    stageOf(target.toExpansion(basis.slice(0, exit)), 0, openThreshold(i, exits.length)),
+/** The cascade with a stage on each prefix of the basis whose length is in `sizes`. */
+export function nestedCascade(target: Target, basis: Basis, sizes: readonly number[], shape: Shape): Cascade {
+  const stages = sizes.map((size, i) =>
+    stageOf(target.toExpansion(basis.slice(0, size)), 0, openThreshold(i, sizes.length)),
   );
   const bank = bankOf({ kernel: target.kernel, vectors: target.fromPoints(pointsOf(basis)) }, shape);
   return { shape, banks: [bank], stages, readouts: [] };

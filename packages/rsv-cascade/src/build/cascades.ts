@@ -19,58 +19,58 @@ export interface CascadeOptions extends ReducedSetOptions {
   readonly blocks?: boolean | BlockOptions;
 }
 
-export interface ExitOptions extends CascadeOptions {
-  /** The number of vectors in each stage, rising. It replaces `size`. Default: 1, 2, … `size`. */
+export interface StageOptions extends CascadeOptions {
+  /** The number of vectors that each stage uses, in rising order. It replaces `size`. Default: 1, 2, … `size`. */
   readonly exits?: readonly number[];
 }
 
-function exitsOf({ size = 100, exits }: ExitOptions): readonly number[] {
+function stageSizesOf({ size = 100, exits }: StageOptions): readonly number[] {
   demandCount("size", size);
   if (!exits) return Array.from({ length: size }, (_, i) => i + 1);
-  demandCount("The number of exits", exits.length);
-  for (const [i, exit] of exits.entries()) demandCount(`exits[${i}]`, exit, (exits[i - 1] ?? 0) + 1);
+  demandCount("The length of exits", exits.length);
+  for (const [i, vectors] of exits.entries()) demandCount(`exits[${i}]`, vectors, (exits[i - 1] ?? 0) + 1);
   return exits;
 }
 
 /**
- * Romdhani's cascade (§4.3.2): the stages are ever longer starts of one greedy reduced set, each with its own weights.
- * With `blocks` it is the H-RVM of Rätsch et al. Nothing leaves early until `setThresholds` is applied.
- * @throws RangeError if the exits do not rise or the shape does not fit; otherwise as `buildReducedSet`.
+ * Romdhani's cascade (§4.3.2): stage n uses the first n vectors of one greedy reduced set, with weights of its own.
+ * With `blocks` it is the H-RVM of Rätsch et al. No stage rejects early until `setThresholds` is applied.
+ * @throws RangeError if `exits` does not rise or the shape does not fit; otherwise as `buildReducedSet`.
  */
-export async function buildRomdhaniCascade(svm: Expansion, options: ExitOptions = {}): Promise<Cascade> {
-  const exits = exitsOf(options);
+export async function buildRomdhaniCascade(svm: Expansion, options: StageOptions = {}): Promise<Cascade> {
+  const sizes = stageSizesOf(options);
   const target = createTarget(svm, options.seed);
   const shape = shapeFor(svm, options.shape);
   const constrain = constraintFor(target, shape, options.blocks);
-  const size = exits[exits.length - 1];
+  const size = sizes[sizes.length - 1];
   let basis: Basis = [];
   for (let length = 0; length < size; length++) {
     const task = subtask(options, "adding reduced vectors", length / size);
     basis = constrain(await grow(target, basis, length + 1, task), length);
   }
-  return markBlocks(nestedCascade(target, basis, exits, shape), Boolean(options.blocks));
+  return markBlocks(nestedCascade(target, basis, sizes, shape), Boolean(options.blocks));
 }
 
 /**
  * The Burges cascade (§4.3.1): each stage is a jointly optimised reduced set of its own, so a stage of n vectors costs n
- * more kernel evaluations. Nothing leaves early until `setThresholds` is applied.
+ * more kernel evaluations. No stage rejects early until `setThresholds` is applied.
  * @throws As `buildRomdhaniCascade`.
  */
 export async function buildBurgesCascade(
   svm: Expansion,
-  options: ExitOptions & RefineOptions = {},
+  options: StageOptions & RefineOptions = {},
 ): Promise<Cascade> {
   const { iterations = 100 } = options;
   demandCount("iterations", iterations, 0);
-  const exits = exitsOf(options);
+  const sizes = stageSizesOf(options);
   const target = createTarget(svm, options.seed);
   const shape = shapeFor(svm, options.shape);
   const constrain = constraintFor(target, shape, options.blocks);
   const bases: Basis[] = [];
-  for (const exit of exits) {
-    const task = subtask(options, "building stages", bases.length / exits.length);
+  for (const size of sizes) {
+    const task = subtask(options, "building stages", bases.length / sizes.length);
     // The stage before is a far better start than a greedy set.
-    const start = await grow(target, bases.at(-1) ?? [], exit, task);
+    const start = await grow(target, bases.at(-1) ?? [], size, task);
     bases.push(constrain(await optimise(target, start, 0, iterations, task), 0));
   }
   return markBlocks(disjointCascade(target, bases, shape), Boolean(options.blocks));

@@ -54,7 +54,7 @@ function vary({ levels, smooth, width, height }: Recipe, random: Random): Recipe
 }
 
 /** Smoothing moves pixels between levels, so each level is then set to the mean of the dense pixels that it covers. */
-function cook(dense: Pattern, recipe: Recipe): Pattern {
+function toBlocks(dense: Pattern, recipe: Recipe): Pattern {
   const blocks = recipe.smooth(quantise(dense, recipe.levels), recipe);
   const means = new Map<number, number>();
   for (const level of new Set(blocks.data)) {
@@ -77,7 +77,7 @@ export function annealVector(
 
   function assess(recipes: readonly Recipe[]): BlockCandidate[] {
     const patterns = recipes.map((recipe) =>
-      cook({ data, width: shape.columns, height: shape.rows }, recipe),
+      toBlocks({ data, width: shape.columns, height: shape.rows }, recipe),
     );
     const points = target.toPoints(
       patterns.map((pattern) => Array.from(pattern.data)),

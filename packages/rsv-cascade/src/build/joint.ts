@@ -34,17 +34,17 @@ export async function optimise(
   const fixed = basis.slice(0, from);
   const starts = pointsOf(basis.slice(from));
   const dimension = starts[0].length;
-  const part = (all: Float64Array, i: number) => all.subarray(i * dimension, (i + 1) * dimension);
+  const slice = (all: Float64Array, i: number) => all.subarray(i * dimension, (i + 1) * dimension);
   // The curvature for a vector is about 4β², so each moves in a unit of its own. The floor restrains the lightest.
   const weights = weightsOf(basis).subarray(from);
   const floor = Math.hypot(...weights) / Math.sqrt(weights.length) / 4 || 1;
   const units = weights.map((weight) => 1 / (2 * Math.hypot(weight, floor)));
 
   function evaluate(moves: Float64Array) {
-    const points = starts.map((start, i) => addScaled(start.slice(), units[i], part(moves, i)));
+    const points = starts.map((start, i) => addScaled(start.slice(), units[i], slice(moves, i)));
     const { gradients, ...result } = assess(target, fixed, points);
     const gradient = new Float64Array(moves.length);
-    for (const [i, slope] of gradients.entries()) addScaled(part(gradient, i), units[i], slope);
+    for (const [i, slope] of gradients.entries()) addScaled(slice(gradient, i), units[i], slope);
     return { ...result, gradient };
   }
 

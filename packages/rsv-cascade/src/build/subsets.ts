@@ -58,8 +58,8 @@ async function build(
   const constrain = constraintFor(target, shape, options.blocks);
   const sieve = createSieve(target, size, options);
   const { basis } = await design({ target, sieve, constrain, size, iterations });
-  const exits = basis.map((_, i) => i + 1);
-  const cascade = markBlocks(nestedCascade(target, basis, exits, shape), Boolean(options.blocks));
+  const sizes = basis.map((_, i) => i + 1);
+  const cascade = markBlocks(nestedCascade(target, basis, sizes, shape), Boolean(options.blocks));
   // A cascade that stopped early keeps the thresholds that it was designed with.
   const share = basis.length / size;
   const kept = typeof recall === "number" ? recall ** share : recall?.slice(0, basis.length);

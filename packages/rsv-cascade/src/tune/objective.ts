@@ -12,7 +12,7 @@ export interface TuningExamples {
   readonly targets?: Matrix;
 }
 
-/** An early exit must pass nearly every positive, so they count this many times in its loss. */
+/** An early stage must pass nearly every positive, so they count this many times in its loss. */
 const EARLY_POSITIVE_WEIGHT = 4;
 /** What a negative counts for at the stages that its pool is not meant for. */
 const STRAY_WEIGHT = 0.1;

@@ -6,7 +6,7 @@ import { simd } from "../module.js";
 import { createHinges } from "./hinges.js";
 import { createObjective, type TuningExamples } from "./objective.js";
 import { createParameters } from "./parameters.js";
-import { type Batch, createPart, type Part, type PartLayout } from "./part.js";
+import { type Batch, createRegionTuner, type RegionLayout, type RegionTuner } from "./region.js";
 
 export interface TuneOptions extends TaskOptions {
   /** Batches of 256 examples to learn from. Default 1000. */
@@ -42,8 +42,8 @@ function shorten(weight: number, bits = 24): number {
   return weight && Math.round(weight / unit) * unit;
 }
 
-function layOutParts(banks: readonly Bank[], shape: Shape): PartLayout[] {
-  const layouts = new Map<string, PartLayout>();
+function layOutRegions(banks: readonly Bank[], shape: Shape): RegionLayout[] {
+  const layouts = new Map<string, RegionLayout>();
   let number = 0;
   for (const { region, gamma, vectors } of banks) {
     const key = [region.x, region.y, region.columns, region.rows, gamma].join();
@@ -65,12 +65,12 @@ interface Unit {
 }
 
 /** One unit for each vector, in the cascade's order. */
-function measureUnits(parts: readonly Part[], width: number, forward: () => void): Unit[] {
-  const sums = parts.map(({ numbers }) => numbers.map(() => ({ mean: 0, variance: 0 })));
+function measureUnits(tuners: readonly RegionTuner[], width: number, forward: () => void): Unit[] {
+  const sums = tuners.map(({ numbers }) => numbers.map(() => ({ mean: 0, variance: 0 })));
   for (let batch = 0; batch < MEASURING_BATCHES; batch++) {
     forward();
-    parts.forEach((part, p) => {
-      const [means, deviations] = part.statistics();
+    tuners.forEach((tuner, p) => {
+      const [means, deviations] = tuner.statistics();
       sums[p].forEach((sum, n) => {
         sum.mean += means[n] / MEASURING_BATCHES;
         sum.variance += deviations[n] ** 2 / MEASURING_BATCHES;
@@ -78,10 +78,10 @@ function measureUnits(parts: readonly Part[], width: number, forward: () => void
     });
   }
   const units: Unit[] = [];
-  parts.forEach((part, p) => {
+  tuners.forEach((tuner, p) => {
     sums[p].forEach(({ mean, variance }, n) => {
-      const weights = part.weights().subarray(n * width, (n + 1) * width);
-      units[part.numbers[n]] = { weights, mean, deviation: Math.sqrt(variance) };
+      const weights = tuner.weights().subarray(n * width, (n + 1) * width);
+      units[tuner.numbers[n]] = { weights, mean, deviation: Math.sqrt(variance) };
     });
   });
   return units;
@@ -127,7 +127,9 @@ export async function tuneCascade(
       mean[i % dimension] += values[i] / (BATCH_ROWS * MEASURING_BATCHES);
   }
   const banks = cascade.banks.map((bank) => ({ ...bank, vectors: bank.vectors.slice() }));
-  const parts = layOutParts(banks, cascade.shape).map((layout) => createPart(workspace, batch, layout, mean));
+  const tuners = layOutRegions(banks, cascade.shape).map((layout) =>
+    createRegionTuner(workspace, batch, layout, mean),
+  );
   const biasParameters = createParameters(workspace, width);
   const hinging = createHinges(workspace, hinges, objective.units, cascade.stages.length - 1);
   // Nothing is allocated from here on, so views stay valid.
@@ -139,10 +141,10 @@ export async function tuneCascade(
   function forward() {
     draw();
     for (let row = 0; row < BATCH_ROWS; row++) sums.set(biases, row * width);
-    for (const part of parts) part.forward();
+    for (const tuner of tuners) tuner.forward();
   }
 
-  const before = measureUnits(parts, width, forward);
+  const before = measureUnits(tuners, width, forward);
   outputs.forEach(({ weights, bias }, o) => {
     biases[o] = weights.reduce((sum, weight, n) => sum + weight * before[n].mean, bias) / units[o];
     // Hinges that start alike would stay alike.
@@ -156,7 +158,7 @@ export async function tuneCascade(
 
   const moving = rounding ? Math.floor(steps * (1 - SETTLING_SHARE)) : steps;
   for (let step = 1; step <= steps; step++) {
-    if (step === moving + 1) for (const part of parts) part.storeVectors(rounding?.step);
+    if (step === moving + 1) for (const tuner of tuners) tuner.storeVectors(rounding?.step);
     await pace(options, "Tuning", step / steps);
     const rate = (rates[0] + ((rates[1] - rates[0]) * step) / steps) * Math.min(1, step / WARM_UP_STEPS);
     forward();
@@ -164,9 +166,9 @@ export async function tuneCascade(
     objective.judge(sums, slopes, width);
     hinging.backward(sums, slopes, width);
     hinging.descend(step, GAIN_RATE * rate, decay * rate);
-    for (const part of parts) {
-      part.backward(reach);
-      part.descend(
+    for (const tuner of tuners) {
+      tuner.backward(reach);
+      tuner.descend(
         step,
         step > moving ? 0 : VECTOR_RATE * rate,
         (WEIGHT_RATE * rate) / Math.sqrt(before.length),
@@ -177,8 +179,8 @@ export async function tuneCascade(
     biasParameters.descend(step, WEIGHT_RATE * rate * 0.2, 0);
   }
 
-  for (const part of parts) part.storeVectors(rounding?.step);
-  const after = measureUnits(parts, width, forward);
+  for (const tuner of tuners) tuner.storeVectors(rounding?.step);
+  const after = measureUnits(tuners, width, forward);
   const tuned = reach.map((length, o): Readout => {
     const unit = units[o];
     const weights = Float32Array.from({ length }, (_, n) =>

@@ -2,7 +2,8 @@ import type { ImageRegion } from "@svmface/detector";
 import { viewRegion } from "@svmface/detector/engine";
 import { type Features, featureMap, type Image, type Transform, warp } from "@svmface/image";
 import { type Rows, wrapRows } from "@svmface/kernel";
-import { dimensionOf, type Shape } from "@svmface/rsv-cascade";
+import type { Shape } from "@svmface/rsv-cascade";
+import { dimensionOf } from "@svmface/rsv-cascade/internal";
 
 export interface RegionExample {
   readonly image: Image;

@@ -1,8 +1,9 @@
 // Two ways to tell positives from negatives. Each gives a cascade of one stage, which rejects nothing.
 import { trainIncrementalValidating } from "@svmface/approx-train";
 import { type Rows, stackRows, type TaskOptions, toRows } from "@svmface/kernel";
-import { type Cascade, quantiseCascade, type Shape, wholeRegion } from "@svmface/rsv-cascade";
+import { type Cascade, quantiseCascade, type Shape } from "@svmface/rsv-cascade";
 import { reduce, type TuneOptions, tuneCascade } from "@svmface/rsv-cascade/build";
+import { wholeRegion } from "@svmface/rsv-cascade/internal";
 import { createSolver } from "@svmface/smo";
 import { gridOfParts } from "../plan.js";
 import { gammaFor, startPass } from "../start.js";

@@ -1,4 +1,4 @@
-// Tables and block patterns, for packages that link them into a WebAssembly module of their own.
+// What sibling packages link into a WebAssembly module of their own. It may change in any release.
 export type { GreyImage, Size } from "@svmface/image";
 export { packCorners } from "./corners.js";
 export { integrate } from "./integrate.js";

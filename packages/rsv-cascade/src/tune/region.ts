@@ -13,7 +13,7 @@ import { createParameters } from "./parameters.js";
 const TETHER = 4;
 const TETHER_PERIOD = 10;
 
-/** Addresses and sizes that all parts share. Outputs are the stages' sums, then the read-outs. */
+/** Addresses and sizes that all regions share. Outputs are the stages' sums, then the read-outs. */
 export interface Batch {
   readonly rows: number;
   readonly dimension: number;
@@ -24,21 +24,21 @@ export interface Batch {
   readonly outputSlopes: number;
 }
 
-export interface PartLayout {
+export interface RegionLayout {
   readonly columns: Int32Array;
   readonly gamma: number;
-  /** Views of the vectors. `Part.storeVectors` writes through them. */
+  /** Views of the vectors. `RegionTuner.storeVectors` writes through them. */
   readonly vectors: Float32Array[];
   /** Each vector's number in the cascade. */
   readonly numbers: number[];
 }
 
-export type Part = ReturnType<typeof createPart>;
+export type RegionTuner = ReturnType<typeof createRegionTuner>;
 
-export function createPart(
+export function createRegionTuner(
   workspace: Workspace<Exports>,
   batch: Batch,
-  layout: PartLayout,
+  layout: RegionLayout,
   mean: Float64Array,
 ) {
   const { wasm } = workspace;
