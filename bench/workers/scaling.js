@@ -5,7 +5,8 @@ import { fileURLToPath } from "node:url";
 import { faceModel } from "@svmface/face";
 import { mapJob } from "@svmface/kernel";
 import { createThreads, detectFiles, listImages, readLabels } from "@svmface/node";
-import { harvestJob, trainDetector } from "@svmface/train";
+import { trainDetector } from "@svmface/train";
+import { miningJob } from "@svmface/train/internal";
 import { shared } from "../../packages/tooling/needs.js";
 
 const ROUNDS = 3;
@@ -20,7 +21,7 @@ async function recordMining(labels) {
   const inputs = [];
   const enough = new AbortController();
   const run = async (job, input) => {
-    if (job === harvestJob) inputs.push(input);
+    if (job === miningJob) inputs.push(input);
     if (inputs.length === MINING_JOBS) enough.abort();
     return job.run(input, {});
   };
@@ -35,7 +36,7 @@ async function recordMining(labels) {
 
 const mining = (labels) => ({
   inputs: () => recordMining(labels),
-  run: (inputs, executor) => drain(mapJob(harvestJob, inputs, { executor })),
+  run: (inputs, executor) => drain(mapJob(miningJob, inputs, { executor })),
 });
 
 const TASKS = {

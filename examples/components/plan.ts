@@ -1,5 +1,5 @@
 import type { Region } from "@svmface/rsv-cascade";
-import { gridOfParts, type PartPlan, type PartsPlan } from "@svmface/train";
+import { gridOfRegions, type PartPlan, type PartsPlan } from "@svmface/train";
 
 // The thesis's windows of 30×10, 20×20, 20×20 and 20×15 pixels, in cells of 4×4, within one window of 7×5 cells.
 const WINDOWS = {
@@ -11,14 +11,18 @@ const WINDOWS = {
 
 /** Kernels of 3×3 cells that cover a window. */
 const kernelsOver = (window: Region) =>
-  gridOfParts(window, 3, 2).map((part) => ({ ...part, x: part.x + window.x, y: part.y + window.y }));
+  gridOfRegions(window, 3, 2).map((region) => ({
+    ...region,
+    x: region.x + window.x,
+    y: region.y + window.y,
+  }));
 
 const svm = { C: 5, bufferSize: 3000, maxRounds: 1, lln: 0 };
 
 const partPlan = ([name, window]: [string, Region]): PartPlan => ({
   name,
-  parts: kernelsOver(window),
-  exits: [4, 12, 40],
+  regions: kernelsOver(window),
+  stages: [4, 12, 40],
   recall: [0.985, 0.99, 0.965],
   hinges: 11,
   sharpness: 1.4,
@@ -46,11 +50,11 @@ export const COMPONENTS_PLAN: PartsPlan = {
     objectSize: 64,
     stride: 1,
     scaleStep: 1.2,
-    parts: [
+    regions: [
       { x: 1, y: 0, columns: 5, rows: 2 },
       { x: 1, y: 2, columns: 5, rows: 2 },
     ],
-    exits: [4, 12, 40],
+    stages: [4, 12, 40],
     recall: [0.95, 0.975, 0.94],
     sharpness: 1.5,
     svm,

@@ -2,14 +2,8 @@
 import type { Model } from "@svmface/detector";
 import { faceModel } from "@svmface/face";
 import { wholeRegion } from "@svmface/rsv-cascade/internal";
-import {
-  atFalsePositives,
-  type Plan,
-  prepareDataset,
-  type ScanPlan,
-  trainOnDataset,
-  trainPass,
-} from "@svmface/train";
+import { atFalsePositives, type Plan, type ScanPlan, trainPass } from "@svmface/train";
+import { prepareDataset, trainOnDataset } from "@svmface/train/internal";
 import { readTrainingPhotos } from "./data.js";
 import { FACE_PLAN } from "./plan.js";
 import { loadSet, score } from "./scoring.js";
@@ -35,8 +29,8 @@ const brief: Plan = { ...FACE_PLAN, mining: { patches: 12000, photos: 400, negat
 const svm = { C: 5, bufferSize: 5000, maxRounds: 4, lln: 0 };
 const untuned: ScanPlan = {
   ...brief.scan,
-  parts: [wholeRegion(brief.scan.shape)],
-  exits: [4, 16, 64],
+  regions: [wholeRegion(brief.scan.shape)],
+  stages: [4, 16, 64],
   recall: [0.9, 0.85, 0.7],
   hinges: 0,
   sharpness: 0.7,

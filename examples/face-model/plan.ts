@@ -1,10 +1,10 @@
-import { gridOfParts, type Plan, type VerifierPlan } from "@svmface/train";
+import { gridOfRegions, type Plan, type VerifierPlan } from "@svmface/train";
 
 const shape = { columns: 10, rows: 10, channels: 8 };
 const verifier = {
   features: "gradients",
   shape,
-  parts: gridOfParts(shape, 4, 2),
+  regions: gridOfRegions(shape, 4, 2),
   sharpness: 1.3,
   svm: { C: 5, bufferSize: 6000, maxRounds: 3, lln: 0 },
   rounding: { step: 24, bits: 3 },
@@ -30,8 +30,8 @@ export const FACE_PLAN: Plan = {
     stride: 1,
     scaleStep: 1.2,
     // The upper and the lower half. Two kernels reject twice as much as one, for the same multiplications.
-    parts: [0, 3].map((y) => ({ x: 0, y, columns: 5, rows: 3 })),
-    exits: [4, 8, 16, 48],
+    regions: [0, 3].map((y) => ({ x: 0, y, columns: 5, rows: 3 })),
+    stages: [4, 8, 16, 48],
     recall: [0.93, 0.98, 0.98, 0.975],
     hinges: 11,
     sharpness: 1.6,
@@ -45,7 +45,7 @@ export const FACE_PLAN: Plan = {
     {
       ...verifier,
       objectSize: 29,
-      exits: [8, 32],
+      stages: [8, 32],
       recall: [0.99, 0.99],
       hinges: 25,
       tuning: { rounds: 7, steps: 6000, rate: 2, decay: 2e-4, readoutWeight: 0.08 },
@@ -56,7 +56,7 @@ export const FACE_PLAN: Plan = {
     {
       ...verifier,
       objectSize: 32,
-      exits: [16, 80],
+      stages: [16, 80],
       recall: [0.995, 0.995],
       hinges: 47,
       tuning: { rounds: 10, steps: 5000, rate: 2, decay: 2e-4, readoutWeight: 0.05 },
@@ -78,8 +78,8 @@ export const LOCATOR_PLAN: VerifierPlan = {
   ...verifier,
   shape: close,
   objectSize: 38,
-  parts: gridOfParts(close, 3, 2),
-  exits: [16],
+  regions: gridOfRegions(close, 3, 2),
+  stages: [16],
   recall: [1],
   hinges: 16,
   svm: undefined,

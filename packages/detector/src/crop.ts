@@ -21,11 +21,3 @@ export function crop(image: PixelImage, box: Box, room?: PixelImage["data"]): Pi
   }
   return { data, x, y, width, height };
 }
-
-/** The square of a given side around a box's centre. */
-export const squareAround = ({ x, y, width, height }: Box, side: number): Box => ({
-  x: x + (width - side) / 2,
-  y: y + (height - side) / 2,
-  width: side,
-  height: side,
-});

@@ -4,7 +4,7 @@ import { createEngine, type Frame } from "./frame.js";
 import { group } from "./group.js";
 import { merge } from "./merge.js";
 import { type Model, passesOf } from "./model.js";
-import { checkOptions, type DetectOptions, rollsFor, sizesFor } from "./options.js";
+import { checkDetectOptions, type DetectOptions, rollsFor, sizesFor } from "./options.js";
 import { boxOf, type Candidate, type Point, wrapAngle } from "./pose.js";
 import { candidatesOf, scanWindows } from "./scan.js";
 import { locate, verify } from "./verify.js";
@@ -86,7 +86,7 @@ export function createDetector(model: Model | readonly Model[]): Detector {
   const engine = createEngine(passesOf(models));
   return {
     detect(image, options = {}) {
-      checkOptions(options);
+      checkDetectOptions(options);
       return engine(image, (frame) => findCandidates(frame, models, options))
         .flatMap((candidates, index) => {
           const { threshold = models[index].defaults.threshold } = options;

@@ -4,35 +4,35 @@ import { findCascadeProblem } from "@svmface/rsv-cascade/internal";
 import { type Model, type Pass, passesOf } from "./model.js";
 import { POSE_READOUTS } from "./pose.js";
 
-const FORMAT = { kind: "detector", version: 1, findProblem: faultOfModel };
+const FORMAT = { kind: "detector", version: 1, findProblem: findModelProblem };
 const MAX_WINDOW_PIXELS = 256;
 
 type Limit = [name: string, value: unknown, low: number, high: number];
 
-export function faultOfNumbers(limits: Limit[]): string | undefined {
+export function findRangeProblem(limits: Limit[]): string | undefined {
   const broken = limits.find(
     ([, value, low, high]) => !(typeof value === "number" && value >= low && value <= high),
   );
   return broken && `its ${broken[0]} is ${broken[1]}, not from ${broken[2]} to ${broken[3]}`;
 }
 
-function faultOfPass({ features, objectSize, cascade }: Pass, landmarkCount: number): string | undefined {
+function findPassProblem({ features, objectSize, cascade }: Pass, landmarkCount: number): string | undefined {
   if (!Object.hasOwn(FEATURE_LAYOUTS, features)) return `its features are "${features}"`;
-  const fault = findCascadeProblem(cascade);
-  if (fault) return fault;
+  const problem = findCascadeProblem(cascade);
+  if (problem) return problem;
   const { cell, channels } = FEATURE_LAYOUTS[features];
   const { shape, readouts } = cascade;
   if (![0, POSE_READOUTS.length, POSE_READOUTS.length + 2 * landmarkCount].includes(readouts.length)) {
     return `a pass has ${readouts.length} read-outs`;
   }
-  return faultOfNumbers([
+  return findRangeProblem([
     ["number of channels", shape.channels, channels, channels],
     ["window's longer side", Math.max(shape.columns, shape.rows) * cell, 2, MAX_WINDOW_PIXELS],
     ["objectSize", objectSize, 4, 4 * MAX_WINDOW_PIXELS],
   ]);
 }
 
-export function faultOfModel(model: Model): string | undefined {
+export function findModelProblem(model: Model): string | undefined {
   const { label, aspect, landmarks, scan, verifiers, merging, calibration, defaults } = model ?? {};
   const named = Array.isArray(landmarks) && [label, ...landmarks].every((name) => typeof name === "string");
   if (!named || !Array.isArray(verifiers) || ![scan, calibration, defaults, ...verifiers].every(Boolean)) {
@@ -40,9 +40,9 @@ export function faultOfModel(model: Model): string | undefined {
   }
   return (
     passesOf([model])
-      .map((pass) => faultOfPass(pass, landmarks.length))
+      .map((pass) => findPassProblem(pass, landmarks.length))
       .find(Boolean) ??
-    faultOfNumbers([
+    findRangeProblem([
       ["aspect", aspect, 0.01, 100],
       ["stride", Number.isInteger(scan.stride) && scan.stride, 1, 64],
       ["scaleStep", scan.scaleStep, 1.02, 4],

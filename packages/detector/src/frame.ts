@@ -31,17 +31,21 @@ const simd = /* @__PURE__ */ defineModule<Exports>(inlined);
 /** Supplies the compiled `detector.wasm`, for runtimes that refuse to compile bytes. */
 export const useWasm = (compiled: object): void => simd.use(compiled);
 
-/** An image that is ready to be searched. */
+/** An image that is ready to be searched. Only an `Engine` makes one. */
 export interface Frame extends Size {
+  /** @internal */
   readonly workspace: Workspace<Exports>;
+  /** @internal */
   readonly octaves: Octaves;
+  /** @internal */
   readonly cascades: ReadonlyMap<Pass, PackedCascade>;
 }
 
 /** A pass's verdicts on some windows of a frame. Valid only until the visitor that is given them returns. */
 export interface Verdicts extends WindowScores {
+  /** @internal */
   readonly map: CellMap;
-  /** Cells from one window to the next in the map. */
+  /** @internal Cells from one window to the next in the map. */
   readonly step: number;
   /** The pose that a window stands for, before any read-out. */
   poseOf(window: number): Pose;

@@ -1,11 +1,11 @@
 export type { Box, Image } from "@svmface/image/simd";
+export { iou, sharedArea, sizeOf } from "@svmface/image/simd";
 export { useBlockWasm } from "@svmface/rsv-cascade/internal";
 export { createDetector, type Detection, type Detector, type Landmark } from "./detector.js";
 export { decodeModel, encodeModel } from "./format.js";
 export { useWasm } from "./frame.js";
 export type { Merging, Model, Pass, Scan, Verifier, Window } from "./model.js";
 export type { DetectOptions } from "./options.js";
-export { iou, sharedArea, sizeOf } from "./overlap.js";
 export {
   createPartDetector,
   type FoundPart,

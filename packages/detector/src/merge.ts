@@ -1,7 +1,7 @@
 // The thesis's rule for turning hits into detections (§7.2.6).
 import type { Box } from "@svmface/image/simd";
+import { sharedArea } from "@svmface/image/simd";
 import type { Merging } from "./model.js";
-import { sharedArea } from "./overlap.js";
 import { boxOf, type Candidate } from "./pose.js";
 
 interface Cluster {

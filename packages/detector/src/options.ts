@@ -29,7 +29,7 @@ export function checkRange(name: string, value: number | undefined, low: number,
 }
 
 /** @throws RangeError naming the first option that is out of range. */
-export function checkOptions({ minSize, maxSize, threshold, maxRoll }: DetectOptions): void {
+export function checkDetectOptions({ minSize, maxSize, threshold, maxRoll }: DetectOptions): void {
   checkRange("minSize", minSize, 0, Infinity);
   checkRange("maxSize", maxSize, minSize ?? 0, Infinity);
   checkRange("threshold", threshold, 0, 1);

@@ -3,8 +3,9 @@ import { appendSvm } from "@svmface/rsv-cascade/build";
 import { wholeRegion } from "@svmface/rsv-cascade/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { boxOf, merge } from "../src/engine.js";
+import { boxOf } from "../src/engine.js";
 import { createDetector, decodeModel, encodeModel, sharedArea } from "../src/index.js";
+import { merge } from "../src/merge.js";
 
 /** A 12×12 flag of four greys, which no turn maps onto itself. */
 const flag = enlarge({ width: 2, height: 2, data: Float32Array.of(250, 10, 70, 180) }, 6);

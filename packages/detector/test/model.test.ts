@@ -1,8 +1,9 @@
 import { encodeContainer } from "@svmface/kernel/container";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readoutsFor, refine, thin } from "../src/engine.js";
+import { thin } from "../src/group.js";
 import { createDetector, decodeModel, encodeModel, iou } from "../src/index.js";
+import { readoutsFor, refine } from "../src/pose.js";
 import { noise, randomModel } from "./fixtures.js";
 
 const image = noise(1, 70, 60);

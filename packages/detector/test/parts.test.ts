@@ -1,9 +1,11 @@
 import { featureMap } from "@svmface/image";
 import { expect, test } from "vitest";
 import { naiveCascade, randomCascade } from "../../rsv-cascade/test/naive.js";
-import { createEngine, cutWindow, judgeAccepted, scanWindows, vote } from "../src/engine.js";
+import { createEngine, cutWindow, scanWindows } from "../src/engine.js";
 import { decodeModel, decodePartModel, encodePartModel } from "../src/index.js";
+import { judgeAccepted } from "../src/parts/hits.js";
 import { mirrorCascade } from "../src/parts/mirror.js";
+import { vote } from "../src/parts/vote.js";
 import { noise, randomModel } from "./fixtures.js";
 
 const SHAPE = { columns: 3, rows: 4, channels: 8 };

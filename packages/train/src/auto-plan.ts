@@ -1,7 +1,7 @@
 import type { Window } from "@svmface/detector";
 import { FEATURE_LAYOUTS } from "@svmface/image";
 import { type Dataset, quantile } from "./dataset.js";
-import { gridOfParts, type Plan } from "./plan.js";
+import { gridOfRegions, type Plan } from "./plan.js";
 
 const VGA = 640 * 480;
 
@@ -19,24 +19,24 @@ function windowFor(aspect: number, cells: number, margin: number): Window {
 /** The settings that suit a data set. The work grows with the root of the number of objects. */
 export function planTraining({ aspect, patches, photos, landmarks }: Dataset): Plan {
   const effort = Math.sqrt(patches.length);
-  // Few examples call for a smooth kernel, small steps that keep the result near the SVM's, and windows that leave out
-  // the object's surroundings, which vary more than it does.
-  const boldness = Math.min(1, effort / 30);
+  // From 0 with no objects to 1 with 900. Few examples call for a smooth kernel, small steps that keep the result
+  // near the SVM's, and windows that leave out the object's surroundings, which vary more than it does.
+  const abundance = Math.min(1, effort / 30);
   // Crops show nothing around their object, so a window must stay inside it.
   const cropped =
     quantile(
       patches.map(({ size, photo }) => size ** 2 / (photo.width * photo.height)),
       0.5,
     ) > 0.8;
-  const scanWindow = windowFor(aspect, 40, cropped ? -0.08 : 0.12 * boldness - 0.06);
-  const verifierWindow = windowFor(aspect, 90, cropped ? -0.05 : 0.18 * boldness - 0.06);
+  const scanWindow = windowFor(aspect, 40, cropped ? -0.08 : 0.12 * abundance - 0.06);
+  const verifierWindow = windowFor(aspect, 90, cropped ? -0.05 : 0.18 * abundance - 0.06);
   const pixels = photos.reduce((sum, { width, height }) => sum + width * height, 0) / photos.length;
   const shared = {
-    sharpness: 0.35 + boldness,
+    sharpness: 0.35 + abundance,
     svm: { C: 5, bufferSize: clamp(100 * effort, 600, 6000), maxRounds: effort < 10 ? 1 : 3, lln: 0 },
     rounding: { step: 8, bits: 6 },
   };
-  const readoutWeight = 1.1 - boldness;
+  const readoutWeight = 1.1 - abundance;
   const rounds = clamp(effort / 8, 3, 10);
   const sizes = patches.map(({ size }) => size);
   const growths = patches.map(
@@ -58,13 +58,13 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
       photos: clamp((effort * 5e5) / pixels, Math.min(photos.length, 12), 3000),
       negatives: clamp(400 * effort, 2000, 60000),
       minSize: scanWindow.objectSize,
-      overlaps: { positive: 0.52, negative: 0.45 - 0.12 * boldness },
+      overlaps: { positive: 0.52, negative: 0.45 - 0.12 * abundance },
     },
     scan: {
       ...shared,
       ...scanWindow,
-      parts: gridOfParts(scanWindow.shape, Math.max(columns, rows), 1),
-      exits: [4, 8, 4 * clamp(effort / 2, 4, 32)],
+      regions: gridOfRegions(scanWindow.shape, Math.max(columns, rows), 1),
+      stages: [4, 8, 4 * clamp(effort / 2, 4, 32)],
       recall: [0.99, 0.995, 0.99],
       tuning: {
         rounds: rounds - 1,
@@ -81,11 +81,11 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
       {
         ...shared,
         ...verifierWindow,
-        parts: gridOfParts(verifierWindow.shape, 4, 2.5),
-        exits: [4, 4 * clamp(effort / 6, 2, 16)],
+        regions: gridOfRegions(verifierWindow.shape, 4, 2.5),
+        stages: [4, 4 * clamp(effort / 6, 2, 16)],
         hinges: effort < 20 ? 0 : 17,
         recall: [0.998, 0.998],
-        tuning: { rounds, steps: clamp(30 * effort, 100, 5000), rate: 0.3 + 1.5 * boldness, readoutWeight },
+        tuning: { rounds, steps: clamp(30 * effort, 100, 5000), rate: 0.3 + 1.5 * abundance, readoutWeight },
         roll: true,
         landmarks: landmarks.length > 0,
         maxOverlap: 0.7,
@@ -94,7 +94,7 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
     ],
     minSize: Math.max(scanWindow.objectSize / 2, 0.6 * quantile(sizes, 0.02)),
     sizeGrowth: 0.5 * quantile(growths, 0.02),
-    softness: 1 + 3 * boldness,
+    softness: 1 + 3 * abundance,
     falsePositives: 0.05,
   };
 }

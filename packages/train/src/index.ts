@@ -1,15 +1,23 @@
 export { type CalibrateOptions, calibrateModel } from "./calibrate.js";
-export { boxesFor, chooseLabel, type Dataset, prepareDataset } from "./dataset.js";
-export * from "./evaluate.js";
-export { harvestJob } from "./harvest.js";
-export type { Mined } from "./mine.js";
+export { boxesFor, chooseLabel } from "./dataset.js";
+export {
+  atFalsePositives,
+  atThreshold,
+  type EvaluateOptions,
+  type Evaluation,
+  evaluateDetections,
+  type Judged,
+  type OperatingPoint,
+  type Outcome,
+} from "./evaluate.js";
+export type { Mined } from "./mining/mine.js";
 export { type PartPlan, type PartsOptions, type PartsPlan, trainPartModel } from "./parts.js";
 export { type PassContext, type PassTrainer, trainPass } from "./pass.js";
 export { imageOf, type LabelledBox, type LabelledPhoto } from "./photo.js";
-export { gridOfParts, type PassPlan, type Plan, type ScanPlan, type VerifierPlan } from "./plan.js";
+export { gridOfRegions, type PassPlan, type Plan, type ScanPlan, type VerifierPlan } from "./plan.js";
 export type { TrainingProgress } from "./progress.js";
 export type { Misalignment } from "./region/aligner.js";
 export type { RegionExample } from "./region/looks.js";
 export { type RegionOptions, trainRegionModel } from "./region/train.js";
-export { type Checkpoints, type TrainOptions, trainDetector, trainOnDataset } from "./train.js";
+export { type Checkpoints, type TrainOptions, trainDetector } from "./train.js";
 export type { Augmentation } from "./vary.js";

@@ -2,13 +2,13 @@ import type { Part, PartModel, Scan, Voting } from "@svmface/detector";
 import type { ExecutorOptions } from "@svmface/kernel";
 import type { Cascade } from "@svmface/rsv-cascade";
 import { type DatasetOptions, prepareDataset } from "./dataset.js";
-import type { HarvestInput } from "./harvest.js";
-import { createMiner, mirrorOrder } from "./mine.js";
+import type { MiningInput } from "./mining/job.js";
+import { createMiner, mirrorOrder } from "./mining/mine.js";
 import { trainPass } from "./pass.js";
 import type { LabelledPhoto } from "./photo.js";
 import type { PassPlan, Plan, ScanPlan } from "./plan.js";
 
-/** How one part's cascade is trained. It reads the scan's window, and its `parts` say which cells of that. */
+/** How one part's cascade is trained. It reads the scan's window, and its `regions` say which cells of that. */
 export interface PartPlan extends Omit<PassPlan, "features" | "shape" | "objectSize" | "landmarks"> {
   /** The landmark at the window's centre. One whose name differs only in "left" and "right" becomes its twin. */
   readonly name: string;
@@ -56,7 +56,7 @@ export async function trainPartModel(
     pass: number,
     name: string,
     passPlan: PassPlan,
-    detectorWith: (cascade: Cascade) => Omit<HarvestInput["detector"], "aspect">,
+    detectorWith: (cascade: Cascade) => Omit<MiningInput["detector"], "aspect">,
   ): Promise<Cascade> {
     const cascade = await trainPass(passPlan, {
       seed,

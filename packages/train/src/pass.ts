@@ -2,7 +2,7 @@ import { POSE_READOUTS } from "@svmface/detector/engine";
 import type { TaskOptions } from "@svmface/kernel";
 import { type Cascade, quantiseCascade } from "@svmface/rsv-cascade";
 import { setThresholds, tuneCascade } from "@svmface/rsv-cascade/build";
-import { joinMined, type Mined } from "./mine.js";
+import { joinMined, type Mined } from "./mining/mine.js";
 import type { PassPlan } from "./plan.js";
 import { startPass } from "./start.js";
 

@@ -6,15 +6,15 @@ import type { Augmentation } from "./vary.js";
 
 /** How one pass is trained: an SVM, reduced to a cascade, then rounds of mining and joint tuning. */
 export interface PassPlan extends Window {
-  /** Each has a Gaussian kernel and vectors of its own. */
-  readonly parts: readonly Region[];
-  /** At each exit, the number of vectors so far for each part. Multiples of 4 waste nothing. */
-  readonly exits: readonly number[];
-  /** For each exit, the share of the positives that reach it that it lets through. */
+  /** The pieces of the window. Each has a Gaussian kernel and vectors of its own. */
+  readonly regions: readonly Region[];
+  /** At each stage, the number of vectors so far for each region. Multiples of 4 waste nothing. */
+  readonly stages: readonly number[];
+  /** For each stage, the share of the positives that reach it that it lets through. */
   readonly recall: readonly number[];
-  /** The number of hinges on the last exit. Default: none. */
+  /** The number of hinges on the last stage. Default: none. */
   readonly hinges?: number;
-  /** The kernel's gamma, times the variance of a part's values summed over the part. */
+  /** The kernel's gamma, times the variance of a region's values, summed over the region. */
   readonly sharpness: number;
   /** The SVM whose reduced set is the start. Without one, the vectors start from examples. */
   readonly svm?: {
@@ -25,7 +25,7 @@ export interface PassPlan extends Window {
     readonly maxRounds: number;
     /** The number of LLN samples for each positive. */
     readonly lln: number;
-    /** Orders and groups the vectors by Subset Optimisation, in place of Romdhani's greedy order. For a single part. */
+    /** Orders and groups the vectors by Subset Optimisation, in place of Romdhani's greedy order. For a single region. */
     readonly subsets?: boolean;
   };
   /** Rounds of mining, each followed by `steps` of tuning. The rate falls from `rate` to 0 over all of them. */
@@ -75,8 +75,8 @@ export interface Plan {
   readonly falsePositives: number;
 }
 
-/** Square parts of `side` cells, about `stride` apart, that cover a window. */
-export function gridOfParts(
+/** Square regions of `side` cells, about `stride` apart, that cover a window. */
+export function gridOfRegions(
   { columns, rows }: Pick<Region, "columns" | "rows">,
   side: number,
   stride: number,

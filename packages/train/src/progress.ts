@@ -9,12 +9,12 @@ export interface TrainingProgress extends Progress {
 }
 
 /** Rough seconds for one round of a pass. Only their ratios matter. */
-function roundCost({ mining }: Plan, { parts, exits, shape, tuning }: PassPlan): number {
-  const values = parts.reduce((sum, { columns, rows }) => sum + columns * rows * shape.channels, 0);
+function roundCost({ mining }: Plan, { regions, stages, shape, tuning }: PassPlan): number {
+  const values = regions.reduce((sum, { columns, rows }) => sum + columns * rows * shape.channels, 0);
   return (
     mining.patches * 1.5e-4 +
     mining.photos * 4e-3 +
-    tuning.steps * (3e-4 + 3e-8 * values * Math.max(...exits))
+    tuning.steps * (3e-4 + 3e-8 * values * Math.max(...stages))
   );
 }
 

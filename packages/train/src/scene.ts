@@ -1,6 +1,7 @@
-import { type Box, iou, type Point, sharedArea } from "@svmface/detector";
-import { boxOf, type Candidate, wrapAngle } from "@svmface/detector/engine";
-import { type GreyImage, type Image, type View, warp } from "@svmface/image";
+import type { Point } from "@svmface/detector";
+import { boxOf, type Candidate } from "@svmface/detector/engine";
+import { wrapAngle } from "@svmface/detector/internal";
+import { type Box, type GreyImage, type Image, iou, sharedArea, type View, warp } from "@svmface/image";
 
 /** A labelled object. Landmarks that are not known are at NaN. */
 export type Truth = Omit<Candidate, "score">;
@@ -65,7 +66,7 @@ export function reframe(
 }
 
 /** Tells what a box in a scene is an example of. */
-export function createReferee({ objects, ignored, partial }: Scene, aspect: number, overlaps = LOOSE) {
+export function groundTruthOf({ objects, ignored, partial }: Scene, aspect: number, overlaps = LOOSE) {
   const boxes = objects.map((object) => boxOf(object, aspect));
   return {
     objectAt(guess: Truth): Truth | undefined {

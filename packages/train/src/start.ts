@@ -22,7 +22,7 @@ import { createSolver } from "@svmface/smo";
 import type { PassPlan } from "./plan.js";
 
 /** The settings that the start depends on. */
-type StartPlan = Pick<PassPlan, "shape" | "parts" | "exits" | "recall" | "hinges" | "sharpness" | "svm">;
+type StartPlan = Pick<PassPlan, "shape" | "regions" | "stages" | "recall" | "hinges" | "sharpness" | "svm">;
 
 /** Mines with a cascade in the place of the pass; the number tells one call's randomness from another's. */
 export type Mine = (
@@ -35,8 +35,8 @@ export interface StartOptions extends TaskOptions {
   readonly seed: number;
 }
 
-/** Vectors for each part, and their weights at each exit. */
-interface PartStart {
+/** Vectors for each region, and their weights at each stage. */
+interface RegionStart {
   readonly vectors: Float32Array;
   readonly stages: readonly Readout[];
 }
@@ -44,7 +44,7 @@ interface PartStart {
 const blank = (length: number): Readout => ({ weights: new Float32Array(length), bias: 0 });
 
 /** A cascade that rejects all at once, so that mining with it samples whatever reaches the pass. */
-function blindCascade({ shape }: StartPlan, readoutCount: number): Cascade {
+function rejectingCascade({ shape }: StartPlan, readoutCount: number): Cascade {
   const banks = [{ region: wholeRegion(shape), gamma: 1, vectors: new Float32Array(dimensionOf(shape)) }];
   return {
     shape,
@@ -63,7 +63,7 @@ function pickColumns({ data, shape: [rows, width] }: Rows, columns: Int32Array):
 
 /** The gamma that gives a plan's sharpness on some examples. */
 export function gammaFor(
-  { sharpness, parts, shape }: Pick<PassPlan, "sharpness" | "parts" | "shape">,
+  { sharpness, regions, shape }: Pick<PassPlan, "sharpness" | "regions" | "shape">,
   examples: Rows,
 ): number {
   const [count, dimension] = examples.shape;
@@ -72,30 +72,36 @@ export function gammaFor(
     sums[i % dimension] += examples.data[i] / count;
     squares[i % dimension] += examples.data[i] ** 2 / count;
   }
-  const variance = parts
-    .flatMap((part) => [...columnsOf(part, shape)])
+  const variance = regions
+    .flatMap((region) => [...columnsOf(region, shape)])
     .reduce((sum, i) => sum + squares[i] - sums[i] ** 2, 0);
-  return (sharpness * parts.length) / Math.max(1, variance);
+  return (sharpness * regions.length) / Math.max(1, variance);
 }
 
-/** Orders the vectors by exit, and within an exit by part, so that each stage adds to every part. */
+/** Orders the vectors by stage, and within a stage by region, so that each stage adds to every region. */
 function assemble(
-  { shape, parts, exits, hinges = 0 }: StartPlan,
+  { shape, regions, stages: sizes, hinges = 0 }: StartPlan,
   gamma: number,
-  starts: readonly PartStart[],
+  starts: readonly RegionStart[],
   readoutCount: number,
 ): Cascade {
-  const slices = exits.flatMap((end, exit) =>
-    parts.map((region, part) => ({ region, part, exit, from: exits[exit - 1] ?? 0, end })),
+  const slices = sizes.flatMap((end, stage) =>
+    regions.map((region, index) => ({
+      region,
+      start: starts[index],
+      stage,
+      from: sizes[stage - 1] ?? 0,
+      end,
+    })),
   );
-  const banks = slices.map(({ region, part, from, end }) => {
+  const banks = slices.map(({ region, start, from, end }) => {
     const length = region.columns * region.rows * shape.channels;
-    return { region, gamma, vectors: starts[part].vectors.slice(from * length, end * length) };
+    return { region, gamma, vectors: start.vectors.slice(from * length, end * length) };
   });
-  const stages = exits.map((_, stage) => {
-    const used = slices.filter(({ exit }) => exit <= stage);
+  const stages = sizes.map((_, stage) => {
+    const used = slices.filter((slice) => slice.stage <= stage);
     const weights = Float32Array.from(
-      used.flatMap(({ part, from, end }) => [...starts[part].stages[stage].weights.slice(from, end)]),
+      used.flatMap(({ start, from, end }) => [...start.stages[stage].weights.slice(from, end)]),
     );
     return {
       weights,
@@ -117,25 +123,25 @@ function assemble(
   };
 }
 
-/** A sum of kernels over parts is one Gaussian expansion for each part, and each is reduced alone. */
-async function reduceParts(
+/** A sum of kernels over regions is one Gaussian expansion for each region, and each is reduced alone. */
+async function reduceRegions(
   svm: Expansion,
   gamma: number,
   plan: StartPlan,
-  reduce: (part: Expansion<GaussianKernel>) => Promise<Cascade>,
-): Promise<PartStart[]> {
-  const starts: PartStart[] = [];
-  for (const region of plan.parts) {
+  reduce: (svm: Expansion<GaussianKernel>) => Promise<Cascade>,
+): Promise<RegionStart[]> {
+  const starts: RegionStart[] = [];
+  for (const region of plan.regions) {
     const vectors = pickColumns(toRows(svm.vectors), columnsOf(region, plan.shape));
-    const bias = svm.bias / plan.parts.length;
+    const bias = svm.bias / plan.regions.length;
     const { banks, stages } = await reduce({
       kernel: { type: "gaussian", gamma },
       vectors,
       weights: svm.weights,
       bias,
     });
-    const atExit = (exit: number) => stages.find(({ weights }) => weights.length === exit) as Readout;
-    starts.push({ vectors: banks[0].vectors, stages: plan.exits.map(atExit) });
+    const ofSize = (size: number) => stages.find(({ weights }) => weights.length === size) as Readout;
+    starts.push({ vectors: banks[0].vectors, stages: plan.stages.map(ofSize) });
   }
   return starts;
 }
@@ -168,48 +174,48 @@ export async function startPass(
   options: StartOptions,
 ): Promise<Cascade | undefined> {
   const { readoutCount, seed, ...task } = options;
-  const first = await mine(blindCascade(plan, readoutCount), 0);
+  const first = await mine(rejectingCascade(plan, readoutCount), 0);
   const { positives } = first;
   const [negatives] = first.negatives;
   if (positives.shape[0] === 0 || negatives.shape[0] === 0) return undefined;
   const examples = labelled(positives, negatives, seed);
   const gamma = gammaFor(plan, toRows(examples.vectors));
-  const finish = (partial: StartPlan, starts: PartStart[]) =>
+  const finish = (partial: StartPlan, starts: RegionStart[]) =>
     setThresholds(assemble(partial, gamma, starts, readoutCount), positives, { recall: partial.recall });
-  const size = plan.exits[plan.exits.length - 1];
+  const size = plan.stages[plan.stages.length - 1];
 
   if (!plan.svm) {
     const random = createRandom(seed, 1);
     const rows = toRows(examples.vectors);
-    const starts = plan.parts.map((region) => {
+    const starts = plan.regions.map((region) => {
       const chosen = Array.from({ length: size }, () => rowOf(rows, random.below(rows.shape[0])));
       return {
         vectors: pickColumns(toRows(chosen), columnsOf(region, plan.shape)).data,
-        stages: plan.exits.map(blank),
+        stages: plan.stages.map(blank),
       };
     });
     return finish(plan, starts);
   }
 
   const { C, bufferSize, maxRounds, lln, subsets } = plan.svm;
-  const parts = plan.parts.map((region) => [...columnsOf(region, plan.shape)]);
+  const columns = plan.regions.map((region) => [...columnsOf(region, plan.shape)]);
   const kernel: Kernel =
-    parts[0].length === dimensionOf(plan.shape)
+    columns[0].length === dimensionOf(plan.shape)
       ? { type: "gaussian", gamma }
-      : { type: "parts", gamma, parts };
+      : { type: "parts", gamma, parts: columns };
   const synthetic = lln > 0 ? [...llnSamples(positives, { factor: lln, seed })] : [];
   const allPositives = stackRows<Rows["data"]>([positives, ...synthetic]);
   const greedy = (svm: Expansion, partial: StartPlan) =>
-    reduceParts(svm, gamma, partial, (part) =>
-      buildRomdhaniCascade(part, { exits: partial.exits, seed, ...task }),
+    reduceRegions(svm, gamma, partial, (own) =>
+      buildRomdhaniCascade(own, { exits: partial.stages, seed, ...task }),
     );
 
   // Bootstrapping (thesis §7.2.3). The SVM is too slow to scan with, so a short cascade of it finds the hard negatives.
   let calls = 0;
   async function* source(current?: Expansion) {
     if (!current) return yield* inBatches(labelled(allPositives, negatives, seed));
-    const short = { ...plan, exits: plan.exits.slice(0, -1), recall: plan.recall.slice(0, -1) };
-    const interim = short.exits.length > 0 ? short : plan;
+    const short = { ...plan, stages: plan.stages.slice(0, -1), recall: plan.recall.slice(0, -1) };
+    const interim = short.stages.length > 0 ? short : plan;
     const mined = await mine(finish(interim, await greedy(current, interim)), ++calls);
     yield* inBatches(labelled(allPositives, stackRows(mined.negatives.slice(-2)), seed + calls));
   }
@@ -230,6 +236,6 @@ export async function startPass(
   };
   return finish(
     plan,
-    await reduceParts(svm, gamma, plan, (part) => buildSubsetCascade(part, { ...calibration, ...task })),
+    await reduceRegions(svm, gamma, plan, (own) => buildSubsetCascade(own, { ...calibration, ...task })),
   );
 }

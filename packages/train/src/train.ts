@@ -3,12 +3,12 @@ import type { Executor, Progress } from "@svmface/kernel";
 import { type Cascade, decodeCascade, encodeCascade } from "@svmface/rsv-cascade";
 import { planTraining } from "./auto-plan.js";
 import { type Dataset, type DatasetOptions, hashOf, prepareDataset } from "./dataset.js";
-import { createMiner } from "./mine.js";
+import { createMiner } from "./mining/mine.js";
 import { type PassTrainer, trainPass } from "./pass.js";
 import type { LabelledPhoto } from "./photo.js";
 import type { PassPlan, Plan } from "./plan.js";
 import { createProgress, type TrainingProgress } from "./progress.js";
-import { rehearse } from "./rehearse.js";
+import { chooseThreshold } from "./threshold.js";
 
 /** Where finished steps are kept. A key names the data, the settings and the step, and is safe as a file name. */
 export interface Checkpoints {
@@ -95,7 +95,7 @@ export async function trainOnDataset(dataset: Dataset, options: TrainOptions = {
     verifiers.push(verifierWith(cascade));
   }
 
-  async function rehearsed(kept: readonly Verifier[]) {
+  async function modelWith(kept: readonly Verifier[]) {
     const placed = [plan.scan, ...plan.verifiers].slice(0, kept.length + 1).some((pass) => pass.landmarks);
     const model: Model = {
       label,
@@ -108,14 +108,14 @@ export async function trainOnDataset(dataset: Dataset, options: TrainOptions = {
       defaults: { threshold: 0.5, minSize: plan.minSize, sizeGrowth: plan.sizeGrowth },
     };
     const onProgress = ({ step }: Progress) => options.onProgress?.({ step, fraction: 1 });
-    const { threshold, missed } = await rehearse(model, dataset, plan, { signal, onProgress, seed });
+    const { threshold, missed } = await chooseThreshold(model, dataset, plan, { signal, onProgress, seed });
     return { model: { ...model, calibration: { gain: 1, bias: -threshold } }, missed };
   }
 
-  const whole = await rehearsed(verifiers);
+  const whole = await modelWith(verifiers);
   if (verifiers.length === 0 || whole.missed === 0) return whole.model;
   // A verifier pays unless the detector does clearly better without it.
-  const shorter = await rehearsed(verifiers.slice(0, -1));
+  const shorter = await modelWith(verifiers.slice(0, -1));
   return shorter.missed < whole.missed / 2 ? shorter.model : whole.model;
 }
 

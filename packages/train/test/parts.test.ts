@@ -29,8 +29,8 @@ function photo(seed, parts = PARTS) {
 }
 
 const pass = {
-  parts: [{ x: 0, y: 0, columns: 4, rows: 4 }],
-  exits: [12],
+  regions: [{ x: 0, y: 0, columns: 4, rows: 4 }],
+  stages: [12],
   recall: [0.9],
   sharpness: 1.4,
   tuning: { rounds: 2, steps: 200, rate: 2 },

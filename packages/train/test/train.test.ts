@@ -1,14 +1,8 @@
 import { createDetector, encodeModel } from "@svmface/detector";
 import { expect, test } from "vitest";
 import { drawRings } from "../../../examples/custom-detector/rings.js";
-import {
-  atThreshold,
-  calibrateModel,
-  evaluateDetections,
-  prepareDataset,
-  trainDetector,
-  trainPass,
-} from "../src/index.js";
+import { atThreshold, calibrateModel, evaluateDetections, trainDetector, trainPass } from "../src/index.js";
+import { prepareDataset } from "../src/internal.js";
 
 const photos = [1, 2, 3].map(drawRings);
 const unseen = [4, 5, 6, 7].map(drawRings);

@@ -1,12 +1,11 @@
 import type { Box, Image } from "@svmface/image/simd";
-import { FEATURE_LAYOUTS } from "@svmface/image/simd";
+import { FEATURE_LAYOUTS, iou } from "@svmface/image/simd";
 import { type Detection, type Detector, findCandidates, toDetection } from "../detector.js";
 import { createEngine, type Frame } from "../frame.js";
 import { group } from "../group.js";
 import type { Model } from "../model.js";
 import { passesOf } from "../model.js";
-import { checkOptions, type DetectOptions, rollsFor, sizesFor } from "../options.js";
-import { iou } from "../overlap.js";
+import { checkDetectOptions, type DetectOptions, rollsFor, sizesFor } from "../options.js";
 import { pointFrom } from "../pose.js";
 import { findHits, type Hit } from "./hits.js";
 import { type PartModel, type PartPass, partPassesOf } from "./model.js";
@@ -91,7 +90,7 @@ export function createPartDetector(model: PartModel, whole?: Model): PartDetecto
 
   return {
     detect(image, options = {}) {
-      checkOptions(options);
+      checkDetectOptions(options);
       const { threshold = (whole ?? model).defaults.threshold } = options;
       const found = engine(image, (frame) => {
         const voted = findByParts(frame, options);

@@ -1,24 +1,24 @@
 import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
-import { faultOfModel, faultOfNumbers } from "../format.js";
+import { findModelProblem, findRangeProblem } from "../format.js";
 import { POSE_READOUTS } from "../pose.js";
 import type { PartModel } from "./model.js";
 
-const FORMAT = { kind: "part detector", version: 1, findProblem: faultOfPartModel };
+const FORMAT = { kind: "part detector", version: 1, findProblem: findPartModelProblem };
 
-function faultOfPartModel(model: PartModel): string | undefined {
+function findPartModelProblem(model: PartModel): string | undefined {
   const { scan, parts, voting } = model ?? {};
   if (!Array.isArray(parts) || ![scan, voting, ...parts].every(Boolean))
     return "some of its fields are missing";
   const names = parts.flatMap(({ name, twin }) => (twin === undefined ? [name] : [name, twin]));
   const verifiers = parts.map(({ cascade }) => ({ ...scan, cascade, maxOverlap: 0, carry: 0 }));
-  const fault = faultOfModel({ ...model, landmarks: names, verifiers });
-  if (fault) return fault;
+  const problem = findModelProblem({ ...model, landmarks: names, verifiers });
+  if (problem) return problem;
   const { columns, rows } = scan.cascade.shape;
-  return faultOfNumbers([
+  return findRangeProblem([
     ["minVotes", Number.isInteger(voting.minVotes) && voting.minVotes, 1, names.length],
     ["maxShift", voting.maxShift, 0, 2],
     ["maxRatio", voting.maxRatio, 1, 4],
-    ...verifiers.flatMap(({ cascade: { shape, readouts } }): Parameters<typeof faultOfNumbers>[0] => [
+    ...verifiers.flatMap(({ cascade: { shape, readouts } }): Parameters<typeof findRangeProblem>[0] => [
       ["parts' number of columns", shape.columns, columns, columns],
       ["parts' number of rows", shape.rows, rows, rows],
       ["parts' number of read-outs", readouts.length, POSE_READOUTS.length, POSE_READOUTS.length],

@@ -1,7 +1,7 @@
 import { FEATURE_LAYOUTS, type Features } from "@svmface/image/simd";
 import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
 import { type Cascade, findCascadeProblem } from "@svmface/rsv-cascade/internal";
-import { faultOfNumbers } from "../format.js";
+import { findRangeProblem } from "../format.js";
 
 /** Leads a region to where it should be. Its cascade rejects nothing, and its read-outs are the steps of `adjustRegion`. */
 export interface Aligner {
@@ -21,13 +21,13 @@ export interface RegionModel {
   readonly aligner?: Aligner;
 }
 
-const FORMAT = { kind: "region classifier", version: 1, findProblem: faultOfRegionModel };
+const FORMAT = { kind: "region classifier", version: 1, findProblem: findRegionModelProblem };
 
-function faultOfReader(cascade: Cascade, features: Features, readouts: number): string | undefined {
+function findReaderProblem(cascade: Cascade, features: Features, readouts: number): string | undefined {
   const { cell, channels } = FEATURE_LAYOUTS[features];
   return (
     findCascadeProblem(cascade) ??
-    faultOfNumbers([
+    findRangeProblem([
       ["number of read-outs", cascade.readouts.length, readouts, readouts],
       ["number of channels", cascade.shape.channels, channels, channels],
       ["window's longer side", Math.max(cascade.shape.columns, cascade.shape.rows) * cell, 2, 256],
@@ -41,17 +41,17 @@ function faultOfReader(cascade: Cascade, features: Features, readouts: number): 
   );
 }
 
-function faultOfRegionModel(model: RegionModel): string | undefined {
+function findRegionModelProblem(model: RegionModel): string | undefined {
   const { states, features, cascade, aligner } = model ?? {};
   const named =
     Array.isArray(states) && states.length >= 2 && states.every((state) => typeof state === "string");
   if (!named) return "it does not name two states";
   if (!Object.hasOwn(FEATURE_LAYOUTS, features)) return `its features are "${features}"`;
-  const fault = faultOfReader(cascade, features, states.length);
-  if (fault || !aligner) return fault;
+  const problem = findReaderProblem(cascade, features, states.length);
+  if (problem || !aligner) return problem;
   return (
-    faultOfReader(aligner.cascade, features, 4) ??
-    faultOfNumbers([
+    findReaderProblem(aligner.cascade, features, 4) ??
+    findRangeProblem([
       ["zoom", aligner.zoom, 1, 4],
       ["number of passes", aligner.passes, 1, 16],
     ])

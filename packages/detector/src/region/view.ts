@@ -7,11 +7,12 @@ import {
   type PixelImage,
   pixelsAlong,
   type Size,
+  sharedArea,
+  squareAround,
   type View,
 } from "@svmface/image/simd";
 import type { Shape } from "@svmface/rsv-cascade/internal";
-import { crop, squareAround } from "../crop.js";
-import { sharedArea } from "../overlap.js";
+import { crop } from "../crop.js";
 import { pointFrom } from "../pose.js";
 
 /** A box in an image's pixels, perhaps turned clockwise about its centre by `roll` degrees. */

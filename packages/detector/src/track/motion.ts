@@ -1,7 +1,8 @@
 // An alpha-beta filter whose gain grows with its surprise: it averages away a still object's jitter, follows steady
 // motion with no lag, and jumps when the object does.
+
+import { sizeOf } from "@svmface/image/simd";
 import type { Detection } from "../detector.js";
-import { sizeOf } from "../overlap.js";
 import { type Point, wrapAngle } from "../pose.js";
 
 /** Where an object is believed to be, and how far it moves in a frame. */

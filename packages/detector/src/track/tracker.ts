@@ -1,9 +1,8 @@
-import { checkImage, type Image, type PixelImage } from "@svmface/image/simd";
-import { crop, squareAround } from "../crop.js";
+import { checkImage, type Image, iou, type PixelImage, sizeOf, squareAround } from "@svmface/image/simd";
+import { crop } from "../crop.js";
 import { createDetector, type Detection } from "../detector.js";
 import type { Model } from "../model.js";
-import { checkOptions, checkRange, type DetectOptions } from "../options.js";
-import { iou, sizeOf } from "../overlap.js";
+import { checkDetectOptions, checkRange, type DetectOptions } from "../options.js";
 import { shifted } from "./motion.js";
 import { advance, match, type Track, type TrackRules, update } from "./tracks.js";
 
@@ -52,7 +51,7 @@ function joinDistinct(known: readonly Detection[], more: readonly Detection[]): 
  */
 export function createTracker(model: Model | readonly Model[], options: TrackOptions = {}): Tracker {
   const { threshold, keepThreshold, scanEvery = 8, patience = 25, smoothing = 0.75, ...search } = options;
-  checkOptions(options);
+  checkDetectOptions(options);
   checkRange("keepThreshold", keepThreshold, 0, threshold ?? 1);
   checkRange("scanEvery", scanEvery, 1, Infinity);
   checkRange("patience", patience, 0, Infinity);

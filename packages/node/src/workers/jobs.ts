@@ -20,7 +20,7 @@ export interface Order {
 export const OWN_MODULES = new Map<string, () => Promise<object>>([
   ["@svmface/node", () => import("../batch.js")],
   ["@svmface/smo/internal", () => import("@svmface/smo/internal")],
-  ["@svmface/train", () => import("@svmface/train")],
+  ["@svmface/train/internal", () => import("@svmface/train/internal")],
 ]);
 
 /** @throws Error if the module exports no such job. */

@@ -1,9 +1,9 @@
 import type { Aligner, ImageRegion } from "@svmface/detector";
-import { adjustRegion } from "@svmface/detector/engine";
+import { adjustRegion } from "@svmface/detector/internal";
 import { createRandom, type Rows, stackRows, type TaskOptions, toRows } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
 import { type Cells, lookAt, type RegionExample } from "./looks.js";
-import { trainPartMachine } from "./machines.js";
+import { trainSummedMachine } from "./machines.js";
 
 /** The deviations of the regions that will be given, from where they should be. */
 export interface Misalignment {
@@ -55,7 +55,7 @@ export async function trainAligner(
     }
   }
   const positives = stackRows(vectors);
-  const cascade = await trainPartMachine(
+  const cascade = await trainSummedMachine(
     { positives, negatives: positives, targets: toRows(targets) },
     cells,
     { ...TUNING, ...task },

@@ -1,5 +1,5 @@
 import type { ImageRegion } from "@svmface/detector";
-import { viewRegion } from "@svmface/detector/engine";
+import { viewRegion } from "@svmface/detector/internal";
 import { type Features, featureMap, type Image, type Transform, warp } from "@svmface/image";
 import { type Rows, wrapRows } from "@svmface/kernel";
 import type { Shape } from "@svmface/rsv-cascade";

@@ -5,12 +5,12 @@ import { type Cascade, quantiseCascade, type Shape } from "@svmface/rsv-cascade"
 import { reduce, type TuneOptions, tuneCascade } from "@svmface/rsv-cascade/build";
 import { wholeRegion } from "@svmface/rsv-cascade/internal";
 import { createSolver } from "@svmface/smo";
-import { gridOfParts } from "../plan.js";
+import { gridOfRegions } from "../plan.js";
 import { gammaFor, startPass } from "../start.js";
 import type { Cells } from "./looks.js";
 
 /** The kernel's gamma, times the total variance of the values that it reads. */
-const SHARPNESS = { whole: 0.5, part: 1.3 };
+const SHARPNESS = { whole: 0.5, summed: 1.3 };
 /** Examples inside this much of the margin are trained on. */
 const MARGIN = 0.5;
 const ROUNDING = { step: 8, bits: 6 };
@@ -25,7 +25,7 @@ export async function trainWholeMachine(
   const vectors = stackRows([positives, negatives]);
   const labels = Int8Array.from({ length: vectors.shape[0] }, (_, i) => (i < positives.shape[0] ? 1 : -1));
   const region = wholeRegion(shape);
-  const gamma = gammaFor({ sharpness: SHARPNESS.whole, parts: [region], shape }, vectors);
+  const gamma = gammaFor({ sharpness: SHARPNESS.whole, regions: [region], shape }, vectors);
   const solver = createSolver({ kernel: { type: "gaussian", gamma }, C });
   const svm = await trainIncrementalValidating({ vectors, labels }, { solver, margin: MARGIN, ...task });
   const small = svm.weights.length > maxVectors ? await reduce(svm, { size: maxVectors, ...task }) : svm;
@@ -37,8 +37,8 @@ export async function trainWholeMachine(
   });
 }
 
-/** A kernel for each part of 4×4 cells, with vectors that start as examples and are tuned (thesis §4.6). */
-export async function trainPartMachine(
+/** A kernel for each region of 4×4 cells, with vectors that start as examples and are tuned (thesis §4.6). */
+export async function trainSummedMachine(
   examples: { positives: Rows; negatives: Rows; targets?: Rows },
   { features, shape }: Cells,
   { vectors, hinges, ...tuning }: TuneOptions & { vectors: number; hinges?: number; seed: number },
@@ -47,11 +47,11 @@ export async function trainPartMachine(
   const side = features === "pixels" ? 8 : 4;
   const plan = {
     shape,
-    parts: gridOfParts(shape, side, side / 2),
-    exits: [vectors],
+    regions: gridOfRegions(shape, side, side / 2),
+    stages: [vectors],
     recall: [1],
     hinges,
-    sharpness: SHARPNESS.part,
+    sharpness: SHARPNESS.summed,
   };
   const start = await startPass(plan, async () => ({ positives, negatives: [negatives] }), {
     readoutCount: targets?.shape[1] ?? 0,

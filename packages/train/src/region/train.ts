@@ -2,7 +2,7 @@
 import { drawVariation, llnSamples, type VariationRanges } from "@svmface/augment-lln";
 import { demand } from "@svmface/checks";
 import type { RegionModel } from "@svmface/detector";
-import { adjustRegion, checkRegion } from "@svmface/detector/engine";
+import { adjustRegion, checkRegion } from "@svmface/detector/internal";
 import { checkImage, FEATURE_LAYOUTS, type Features } from "@svmface/image";
 import { createRandom, type Rows, stackRows, type TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
@@ -10,7 +10,7 @@ import { type Cascade, evaluateCascade, type Shape } from "@svmface/rsv-cascade"
 import { quantile } from "../dataset.js";
 import { type Misalignment, trainAligner } from "./aligner.js";
 import { type Cells, lookAt, type RegionExample } from "./looks.js";
-import { equalErrorScore, joinMachines, trainPartMachine, trainWholeMachine } from "./machines.js";
+import { equalErrorScore, joinMachines, trainSummedMachine, trainWholeMachine } from "./machines.js";
 
 export interface RegionOptions extends TaskOptions {
   /** Default `gradients`. */
@@ -37,7 +37,7 @@ export interface RegionOptions extends TaskOptions {
 const DEFAULT_CELLS = { gradients: 64, pixels: 360 };
 const DEFAULT_VARIATION = { shift: 0.04, scale: 0.04, rotation: 4 };
 const LLN_NEIGHBOURS = 10;
-const PART_TUNING = { vectors: 12, steps: 1500, decay: 1e-3 };
+const SUMMED_TUNING = { vectors: 12, steps: 1500, decay: 1e-3 };
 
 function cellsFor(
   examples: readonly RegionExample[],
@@ -113,7 +113,7 @@ export async function trainRegionModel(
     const machine =
       kernel === "whole"
         ? await trainWholeMachine(positives, negatives, cells.shape, { C, maxVectors, ...task })
-        : await trainPartMachine({ positives, negatives }, cells, { ...PART_TUNING, ...task });
+        : await trainSummedMachine({ positives, negatives }, cells, { ...SUMMED_TUNING, ...task });
     const scores = unseen.map((rows) => [...evaluateCascade(machine, rows).scores]);
     const [stage] = machine.stages;
     const bias = stage.bias - equalErrorScore(scores[own], scores.toSpliced(own, 1).flat());

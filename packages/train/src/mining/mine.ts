@@ -1,12 +1,12 @@
 import { createRandom, type ExecutorOptions, mapJob, type Rows, stackRows, wrapRows } from "@svmface/kernel";
 import { dimensionOf } from "@svmface/rsv-cascade/internal";
-import type { Dataset } from "./dataset.js";
-import { type HarvestInput, type HarvestOutput, harvestJob } from "./harvest.js";
-import type { Plan } from "./plan.js";
-import type { Scene } from "./scene.js";
-import type { Varying } from "./vary.js";
+import type { Dataset } from "../dataset.js";
+import type { Plan } from "../plan.js";
+import type { Scene } from "../scene.js";
+import type { Varying } from "../vary.js";
+import { type MiningInput, type MiningOutput, miningJob } from "./job.js";
 
-/** Examples for one pass. `HarvestOutput` says what the pools of negatives hold. */
+/** Examples for one pass. `MiningOutput` says what the pools of negatives hold. */
 export interface Mined {
   readonly positives: Rows<Uint8Array>;
   readonly targets: Rows<Float32Array>;
@@ -15,7 +15,7 @@ export interface Mined {
 
 /** Mines for the last pass of a detector. `effort` scales the plan's amounts, and `seeds` decide all that is random. */
 export type Miner = (
-  detector: HarvestInput["detector"],
+  detector: MiningInput["detector"],
   seeds: readonly number[],
   effort: number,
   options: ExecutorOptions,
@@ -37,7 +37,7 @@ export function mirrorOrder(names: readonly string[]): number[] {
 }
 
 /** `count` of the items in random order, each about equally often. */
-export function deal<Item>(items: readonly Item[], count: number, seeds: readonly number[]): Item[] {
+export function drawEvenly<Item>(items: readonly Item[], count: number, seeds: readonly number[]): Item[] {
   const order = createRandom(...seeds).permutation(items.length);
   return Array.from({ length: Math.ceil(count) }, (_, i) => items[order[i % order.length]]);
 }
@@ -72,15 +72,15 @@ export function createMiner(dataset: Dataset, plan: MiningPlan): Miner {
   const varying = varyingOf(dataset, plan);
 
   return async (detector, seeds, effort, options) => {
-    const patches = deal(dataset.patches, mining.patches * effort, [...seeds, -1]);
-    const photos = deal(dataset.photos, mining.photos * effort, [...seeds, -2]);
+    const patches = drawEvenly(dataset.patches, mining.patches * effort, [...seeds, -1]);
+    const photos = drawEvenly(dataset.photos, mining.photos * effort, [...seeds, -2]);
     let jobs = 0;
     const job = (
-      kind: HarvestInput["kind"],
+      kind: MiningInput["kind"],
       scenes: Scene[],
       quota: number,
       fraction: number,
-    ): HarvestInput => {
+    ): MiningInput => {
       options.onProgress?.({ step: "Mining", fraction });
       return {
         ...varying,
@@ -112,13 +112,13 @@ export function createMiner(dataset: Dataset, plan: MiningPlan): Miner {
     }
 
     const { shape, readouts } = (detector.verifiers.at(-1) ?? detector.scan).cascade;
-    const wrap = ({ positives, targets, negatives }: HarvestOutput): Mined => ({
+    const wrap = ({ positives, targets, negatives }: MiningOutput): Mined => ({
       positives: wrapRows(positives, dimensionOf(shape)),
       targets: wrapRows(targets, readouts.length),
       negatives: negatives.map((pool) => wrapRows(pool, dimensionOf(shape))),
     });
     const all: Mined[] = [];
-    for await (const output of mapJob(harvestJob, inputs(), options)) all.push(wrap(output));
+    for await (const output of mapJob(miningJob, inputs(), options)) all.push(wrap(output));
     return joinMined(all);
   };
 }

@@ -1,15 +1,16 @@
-// With no photos to spare, a detector's threshold comes from a rehearsal on new variations of its training photos.
+// With no photos to spare, a detector's threshold comes from a run on new variations of its training photos.
 import type { Model } from "@svmface/detector";
-import { createEngine, findCandidates, passesOf } from "@svmface/detector/engine";
+import { createEngine, passesOf } from "@svmface/detector/engine";
+import { findCandidates } from "@svmface/detector/internal";
 import { createRandom, type TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
 import { type Dataset, quantile } from "./dataset.js";
-import { deal, loadForMining, varyingOf } from "./mine.js";
+import { drawEvenly, loadForMining, varyingOf } from "./mining/mine.js";
 import type { Plan } from "./plan.js";
-import { createReferee, type Scene } from "./scene.js";
+import { groundTruthOf, type Scene } from "./scene.js";
 import { varyPatch, varyPhoto } from "./vary.js";
 
-/** The share of a round of mining that a rehearsal takes. */
+/** The share of a round of mining that this run takes. */
 const EFFORT = 0.25;
 /** Smaller pictures count as a share of a photo. */
 const PHOTO_PIXELS = 1e5;
@@ -19,19 +20,19 @@ const PHOTO_PIXELS = 1e5;
  */
 const CAUTION = 0.42;
 
-export interface Rehearsal {
+export interface ThresholdChoice {
   /** In the last pass's own scores. */
   readonly threshold: number;
   /** The share of the objects that score no higher than the false positives that are allowed. */
   readonly missed: number;
 }
 
-export async function rehearse(
+export async function chooseThreshold(
   model: Model,
   dataset: Dataset,
   plan: Plan,
   options: TaskOptions & { readonly seed: number },
-): Promise<Rehearsal> {
+): Promise<ThresholdChoice> {
   const engine = createEngine(passesOf([model]));
   const random = createRandom(options.seed, -1);
   const varying = varyingOf(dataset, plan);
@@ -39,20 +40,20 @@ export async function rehearse(
     await pace(options, "Choosing the threshold", fraction);
     const sizes = { minSize: model.scan.objectSize };
     const [found] = engine(scene.image, (frame) => findCandidates(frame, [model], sizes));
-    return { found, referee: createReferee(scene, model.aspect) };
+    return { found, truth: groundTruthOf(scene, model.aspect) };
   }
 
   const objects: number[] = [];
-  for (const { scene } of deal(dataset.patches, plan.mining.patches * EFFORT, [options.seed, -1])) {
-    const { found, referee } = await search(varyPatch(scene, scene.image, varying, random), 0);
-    objects.push(found.find(referee.objectAt)?.score ?? -Infinity);
+  for (const { scene } of drawEvenly(dataset.patches, plan.mining.patches * EFFORT, [options.seed, -1])) {
+    const { found, truth } = await search(varyPatch(scene, scene.image, varying, random), 0);
+    objects.push(found.find(truth.objectAt)?.score ?? -Infinity);
   }
   const backgrounds: number[] = [];
   let allowed = 0;
-  for (const photo of deal(dataset.photos, plan.mining.photos * EFFORT, [options.seed, -2])) {
+  for (const photo of drawEvenly(dataset.photos, plan.mining.photos * EFFORT, [options.seed, -2])) {
     const scene = varyPhoto(await loadForMining(photo, plan).scene, varying, random);
-    const { found, referee } = await search(scene, 0.5);
-    for (const { score } of found.filter(referee.isBackground)) backgrounds.push(score);
+    const { found, truth } = await search(scene, 0.5);
+    for (const { score } of found.filter(truth.isBackground)) backgrounds.push(score);
     allowed += plan.falsePositives * Math.min(1, (photo.width * photo.height) / PHOTO_PIXELS);
   }
 

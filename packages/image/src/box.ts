@@ -1,4 +1,4 @@
-import type { Box } from "@svmface/image/simd";
+import type { Box } from "./types.js";
 
 /** The area that two boxes share. */
 export function sharedArea(a: Box, b: Box): number {
@@ -15,3 +15,11 @@ export function iou(a: Box, b: Box): number {
 
 /** A box's size: the side of a square of its area. */
 export const sizeOf = ({ width, height }: Box): number => Math.sqrt(width * height);
+
+/** The square of a given side around a box's centre. */
+export const squareAround = ({ x, y, width, height }: Box, side: number): Box => ({
+  x: x + (width - side) / 2,
+  y: y + (height - side) / 2,
+  width: side,
+  height: side,
+});
