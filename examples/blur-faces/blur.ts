@@ -3,7 +3,8 @@
 import { basename, join } from "node:path";
 import { type Detection, detectFaces } from "@svmface/face";
 import type { PixelImage } from "@svmface/image";
-import { canWriteImage, listImages, readImage, refuseToOverwrite, writeImage } from "@svmface/node";
+import { checkOutputs, listImages, readImage, writeImage } from "@svmface/node";
+import { canWriteImage } from "@svmface/node/internal";
 import sharp from "sharp";
 
 /** A missed face is worse than a blurred doorknob, so this looks harder than the defaults do. */
@@ -34,7 +35,7 @@ async function blur({ data, width, height }: PixelImage, face: Detection): Promi
 const [folder = "examples/demo", out = "out/blurred"] = process.argv.slice(2);
 const files = await listImages(folder);
 const outputs = files.map((file) => join(out, basename(file) + (canWriteImage(file) ? "" : ".png")));
-await refuseToOverwrite(outputs, files);
+await checkOutputs(outputs, { kind: "drawing", inputs: files });
 
 for (const [i, file] of files.entries()) {
   const image = await readImage(file);

@@ -1,9 +1,9 @@
 // Draws the components that vote for each face: npm run example components -- [IMAGE [OUT]]
 import { detectFacesByComponents } from "@svmface/face/components";
-import { readImage, refuseToOverwrite, writeImage } from "@svmface/node";
+import { checkOutputs, readImage, writeImage } from "@svmface/node";
 
 const [input = "examples/demo/astronaut.jpg", out = "out/components.png"] = process.argv.slice(2);
-await refuseToOverwrite([out], [input]);
+await checkOutputs([out], { kind: "drawing", inputs: [input] });
 const image = await readImage(input);
 const faces = detectFacesByComponents(image);
 const KINDS = ["eyebrow", "eye", "nostril", "lip_corner"];

@@ -1,11 +1,11 @@
 // Writes a copy of a video with each mouth's state: npm run example mouth -- VIDEO [OUT]
 import { classifyMouth, createStateSmoother, type MouthState } from "@svmface/face/mouth";
 import { createFaceTracker } from "@svmface/face/tracker";
-import { openVideo, refuseToOverwrite, writeVideo } from "@svmface/node";
+import { checkOutputs, openVideo, writeVideo } from "@svmface/node";
 
 const [input, out = "out/mouth.mp4"] = process.argv.slice(2);
 if (!input) throw new Error("Name a video of someone who talks.");
-await refuseToOverwrite([out], [input]);
+await checkOutputs([out], { kind: "drawing", inputs: [input] });
 const video = await openVideo(input);
 const tracker = createFaceTracker();
 const smoothers = new Map<number, (state: MouthState) => MouthState>();

@@ -2,14 +2,15 @@
 // Usage: npm run example shrink-libsvm -- [MODEL [OUTPUT [VECTORS]]]
 import { evaluateExpansion } from "@svmface/kernel";
 import { range, toVectors } from "@svmface/kernel/internal";
-import { readAs, refuseToOverwrite, writeFileSafely } from "@svmface/node";
+import { checkOutputs, writeFileSafely } from "@svmface/node";
+import { readAs } from "@svmface/node/internal";
 import { reduce } from "@svmface/rsv-cascade/build";
 import { formatLibsvmModel, parseLibsvmModel, toExpansion } from "@svmface/smo";
 import { writeSampleModel } from "./sample.js";
 
 const [input = await writeSampleModel("out/sample.model"), output = `${input}.small`, size = "20"] =
   process.argv.slice(2);
-await refuseToOverwrite([output], [input]);
+await checkOutputs([output], { kind: "SVM", inputs: [input] });
 
 const model = await readAs(input, parseLibsvmModel);
 if (model.machines.length > 1)

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { deserialize, serialize } from "node:v8";
-import { readAs, writeFileSafely } from "@svmface/node";
+import { writeFileSafely } from "@svmface/node";
+import { readAs } from "@svmface/node/internal";
 import { timed } from "./report.js";
 
 /** What `make` gives, and the processor time that it took. Both are kept in out/thesis; delete them to start afresh. */

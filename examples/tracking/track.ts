@@ -1,10 +1,10 @@
 // Follows the faces of a video, and writes a copy with their ids: npm run example tracking -- [VIDEO [OUT]]
 import { createFaceTracker } from "@svmface/face/tracker";
-import { openVideo, refuseToOverwrite, writeVideo } from "@svmface/node";
+import { checkOutputs, openVideo, writeVideo } from "@svmface/node";
 import { CROSSING, play } from "./scene.js";
 
 const [input, out = "out/tracking.mp4"] = process.argv.slice(2);
-if (input) await refuseToOverwrite([out], [input]);
+if (input) await checkOutputs([out], { kind: "drawing", inputs: [input] });
 const video = input ? await openVideo(input) : Object.assign(play(CROSSING, 170), { frameRate: 25 });
 const tracker = createFaceTracker();
 const ids = new Set<number>();

@@ -1,4 +1,4 @@
-import type { PictureLabels } from "@svmface/node";
+import type { PictureLabels } from "@svmface/node/internal";
 import type { Change, Overview } from "../src/album.js";
 
 async function ask<Answer>(url: string, init?: RequestInit): Promise<Answer> {

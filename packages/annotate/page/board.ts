@@ -1,6 +1,6 @@
 // Draws a sheet's boxes, and turns drags into changes to them.
 import type { Box, Point } from "@svmface/detector";
-import type { EditedBox } from "@svmface/node";
+import type { EditedBox } from "@svmface/node/internal";
 import type { Boxes, Sheet } from "./sheet.js";
 
 /** In screen pixels: how near a corner grabs it, and how far a press must move to be a drag. */

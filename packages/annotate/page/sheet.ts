@@ -1,4 +1,4 @@
-import type { EditedBox, PictureLabels } from "@svmface/node";
+import type { EditedBox, PictureLabels } from "@svmface/node/internal";
 import { writeBoxes } from "./api.js";
 
 export type Boxes = readonly EditedBox[];

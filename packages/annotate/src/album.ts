@@ -2,14 +2,8 @@
 import { realpath } from "node:fs/promises";
 import { basename, join, resolve, sep } from "node:path";
 import { createDetector, type DetectOptions, type Model } from "@svmface/detector";
-import {
-  type EditedBox,
-  editLabels,
-  encodeImage,
-  listImages,
-  type PictureLabels,
-  readImage,
-} from "@svmface/node";
+import { listImages, readImage } from "@svmface/node";
+import { type EditedBox, editLabels, encodeImage, type PictureLabels } from "@svmface/node/internal";
 
 export interface AnnotateOptions extends DetectOptions {
   /** The COCO file to edit. Default: labels.json in the folder. */

@@ -7,7 +7,7 @@ import {
   wholeNumberIn,
   withSearchOptions,
 } from "./arguments.js";
-import { warn } from "./failure.js";
+import { note, print, warn } from "./terminal.js";
 
 interface AnnotateArguments extends SearchArguments {
   readonly out?: string;
@@ -26,8 +26,8 @@ async function annotate(folder: string, args: AnnotateArguments): Promise<void> 
     port: args.port,
     onWarning: warn,
   });
-  console.log(url);
-  console.error(`Every change is saved to ${labels}, which svmface train reads. Ctrl-C stops.`);
+  print(url);
+  note(`Every change is saved to ${labels}, which svmface train reads. Ctrl-C stops.`);
   if (!args.open) return;
   const { default: open } = await import("open");
   await open(url).catch(() => warn("No browser could be started: open the address yourself."));

@@ -1,6 +1,6 @@
 import type { DetectOptions, Model } from "@svmface/detector";
 import { readModel } from "@svmface/node";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 /** A parser for an option that is a number from `low` to `high`. */
 export const numberIn = (low: number, high: number) => (text: string) => {
@@ -16,6 +16,9 @@ export const wholeNumberIn = (low: number, high: number) => (text: string) => {
 
 /** A parser for an option that may be given several times. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const forceOption = (): Option =>
+  new Option("--force", "also replace files that svmface did not write, but never an input");
 
 export interface SearchArguments extends DetectOptions {
   readonly model?: string[];
@@ -43,6 +46,10 @@ export function modelsOf({ model = ["face"] }: SearchArguments): Promise<Model[]
     ),
   );
 }
+
+/** The files among the models that the arguments name. */
+export const modelFilesOf = ({ model = [] }: SearchArguments): string[] =>
+  model.filter((name) => name !== "face");
 
 /** Just the options of a detection. */
 export const detectOptionsOf = ({

@@ -1,29 +1,23 @@
 import { basename, extname, join } from "node:path";
 import { createTracker, type Detection, type Model } from "@svmface/detector";
-import {
-  canWriteImage,
-  canWriteVideo,
-  detectFiles,
-  isFolder,
-  isVideo,
-  listImages,
-  openVideo,
-  refuseToOverwrite,
-  writeVideo,
-} from "@svmface/node";
+import { checkOutputs, detectFiles, listImages, openVideo, writeVideo } from "@svmface/node";
+import { canWriteImage, canWriteVideo, isFolder, isVideo } from "@svmface/node/internal";
 import { Command } from "commander";
 import {
   detectOptionsOf,
+  forceOption,
+  modelFilesOf,
   modelsOf,
   type SearchArguments,
   wholeNumberIn,
   withSearchOptions,
 } from "./arguments.js";
 import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
-import { reportFailure, warn } from "./failure.js";
+import { isListening, print, reportFailure, warn } from "./terminal.js";
 
 interface DetectArguments extends SearchArguments, ExecutorArguments {
   readonly json?: boolean;
+  readonly force?: boolean;
   readonly out?: string;
   readonly scanEvery?: number;
 }
@@ -54,16 +48,15 @@ async function outputsFor(files: readonly string[], out: string): Promise<string
     if (seen.has(output.toLowerCase())) throw new Error(`Two of the files would both be drawn to ${output}.`);
     seen.add(output.toLowerCase());
   }
-  await refuseToOverwrite(outputs, files);
   return outputs;
 }
 
-function describe(place: string, detections: readonly (Detection & { id?: number })[]): string {
+function describe(place: string, detections: readonly (Detection & { id?: number })[]): string[] {
   const lines = detections.map(({ label, id, x, y, width, height, score }) => {
     const [left, top, across, down] = [x, y, width, height].map(Math.round);
     return `  ${label}${id ? ` #${id}` : ""} ${across}×${down} at (${left}, ${top}), score ${score.toFixed(3)}`;
   });
-  return [`${place}: ${detections.length} found`, ...lines].join("\n");
+  return [`${place}: ${detections.length} found`, ...lines];
 }
 
 async function detectInVideo(
@@ -86,20 +79,21 @@ async function detectInVideo(
         height: image.height,
         detections,
       };
-      console.log(args.json ? JSON.stringify(result) : describe(`${file}, frame ${frame}`, detections));
+      print(args.json ? JSON.stringify(result) : describe(`${file}, frame ${frame}`, detections));
       frame++;
       yield { image, boxes: detections };
     }
   }
   if (output) await writeVideo(output, tracked(), { frameRate: video.frameRate, soundFrom: file });
-  else for await (const _ of tracked());
+  else for await (const _ of tracked()) if (!isListening()) break;
 }
 
 async function detectInImages(models: Model[], files: string[], outputs: string[], args: DetectArguments) {
   await withExecutor(args, async (executor) => {
     for await (const result of detectFiles(models, files, { ...detectOptionsOf(args), outputs, executor })) {
       if ("error" in result) reportFailure(result.error);
-      else console.log(args.json ? JSON.stringify(result) : describe(result.file, result.detections));
+      else print(args.json ? JSON.stringify(result) : describe(result.file, result.detections));
+      if (outputs.length === 0 && !isListening()) break;
     }
   });
 }
@@ -108,6 +102,11 @@ async function detect(paths: string[], args: DetectArguments): Promise<void> {
   const models = await modelsOf(args);
   const files = await expandFolders(paths);
   const outputs = args.out === undefined ? [] : await outputsFor(files, args.out);
+  await checkOutputs(outputs, {
+    kind: "drawing",
+    inputs: [...files, ...modelFilesOf(args)],
+    force: args.force,
+  });
   // The images between two videos are one batch.
   let first = 0;
   for (let end = 0; end <= files.length; end++) {
@@ -129,4 +128,5 @@ export const detectCommand = (): Command =>
       wholeNumberIn(1, 1e6),
     )
     .option("--out <path>", "draw the boxes: to this file, or into this folder")
+    .addOption(forceOption())
     .action(detect);

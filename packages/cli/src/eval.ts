@@ -1,14 +1,23 @@
 import type { Model } from "@svmface/detector";
-import { detectFiles, readLabels, renderReport, writeFileSafely } from "@svmface/node";
+import { checkOutputs, detectFiles, readLabels, renderReport, writeFileSafely } from "@svmface/node";
 import type { LabelledBox, LabelledPhoto, Outcome } from "@svmface/train";
 import { Command } from "commander";
-import { detectOptionsOf, modelsOf, type SearchArguments, withSearchOptions } from "./arguments.js";
+import {
+  detectOptionsOf,
+  forceOption,
+  modelFilesOf,
+  modelsOf,
+  type SearchArguments,
+  withSearchOptions,
+} from "./arguments.js";
 import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
 import { createStatus } from "./status.js";
+import { print } from "./terminal.js";
 
 interface EvalArguments extends SearchArguments, ExecutorArguments {
   readonly label?: string;
   readonly fitShape?: boolean;
+  readonly force?: boolean;
   readonly json?: boolean;
   readonly report?: string;
 }
@@ -55,6 +64,8 @@ async function evaluate(labels: string, args: EvalArguments): Promise<void> {
     onWarning: status.warn,
     onProgress: status.show,
   }).finally(status.clear);
+  const inputs = [labels, ...modelFilesOf(args), ...photos.map(({ name }) => name)];
+  if (report !== undefined) await checkOutputs([report], { kind: "report", inputs, force: args.force });
   const hasOwnLabel = photos.some(({ boxes }) => boxes.some(({ label }) => label === model.label));
   const label = chooseLabel(photos, args.label ?? (hasOwnLabel ? model.label : undefined));
   const outcomes = await detectAll(
@@ -78,10 +89,10 @@ async function evaluate(labels: string, args: EvalArguments): Promise<void> {
       (budget) => `Recall at ${budget} false positives per image: ${recallAt[budget].toFixed(3)}`,
     ),
   ];
-  console.log(
+  print(
     args.json
       ? JSON.stringify({ images: photos.length, objects, ...point, averagePrecision, recallAt })
-      : lines.join("\n"),
+      : lines,
   );
   if (report === undefined) return;
   const title = `${args.model?.[0] ?? "The face model"} on ${labels}`;
@@ -96,4 +107,5 @@ export const evalCommand = (): Command =>
     .option("--fit-shape", "first shift and stretch all boxes alike, to the labels' convention")
     .option("--json", "print the figures as JSON")
     .option("--report <file>", "write one HTML page, with curves and the worst mistakes")
+    .addOption(forceOption())
     .action(evaluate);

@@ -2,7 +2,7 @@ import type { Executor } from "@svmface/kernel";
 import { connectQueue, createThreads } from "@svmface/node";
 import { type Command, Option } from "commander";
 import { wholeNumberIn } from "./arguments.js";
-import { warn } from "./failure.js";
+import { warn } from "./terminal.js";
 
 export interface ExecutorArguments {
   readonly jobs?: number;

@@ -1,5 +1,5 @@
 import type { TrainingProgress } from "@svmface/train";
-import { warn } from "./failure.js";
+import { printable, warn } from "./terminal.js";
 
 /** Milliseconds between updates: a terminal's line is redrawn, but a log keeps every one. */
 const PERIODS = { terminal: 100, log: 2000 };
@@ -28,7 +28,7 @@ export function createStatus() {
       if (performance.now() < next) return;
       next = performance.now() + (stderr.isTTY ? PERIODS.terminal : PERIODS.log);
       const left = secondsLeft === undefined ? "" : `, about ${describeSeconds(secondsLeft)} left`;
-      const line = `${Math.floor(100 * fraction)}%${left}. ${step}`;
+      const line = `${Math.floor(100 * fraction)}%${left}. ${printable(step)}`;
       clear();
       stderr.write(stderr.isTTY ? line.slice(0, (stderr.columns || 80) - 1) : `${line}\n`);
     },

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { rowOf } from "@svmface/kernel";
-import { readAs, refuseToOverwrite, writeFileSafely } from "@svmface/node";
+import { checkOutputs, writeFileSafely } from "@svmface/node";
+import { readAs } from "@svmface/node/internal";
 import {
   calibrate,
   crossValidate,
@@ -74,7 +75,7 @@ async function train(words: readonly string[]): Promise<void> {
     warnUnless(converged);
     return print(describeValidation(type, predictions, labels));
   }
-  await refuseToOverwrite([modelPath], [dataPath]);
+  await checkOutputs([modelPath], { kind: "SVM", inputs: [dataPath] });
   const classifier = type !== "one-class" && !isRegression(type);
   if (calibrated && !classifier) throw new Error("The option -b 1 is only for classifiers.");
   const odd = labels.find((label) => label !== (Number(label) | 0));
@@ -98,7 +99,6 @@ async function runModel(words: readonly string[]): Promise<void> {
   if (args.files.length !== 3) throw new Error("Expected svmface svm predict [options] DATA MODEL OUTPUT.");
   const [dataPath, modelPath, outputPath] = args.files;
   const calibrated = choose(args, "b", [false, true], 0);
-  await refuseToOverwrite([outputPath], [dataPath, modelPath]);
   const modelText = isOwnFormat(modelPath) ? "" : await readText(modelPath);
   const readModel = (options: SparseOptions) =>
     readAs<SvmModel>(modelPath, (bytes) =>
@@ -116,6 +116,11 @@ async function runModel(words: readonly string[]): Promise<void> {
   if (calibrated && !saved.calibration)
     throw new Error(`${modelPath} has no probabilities: train it with -b 1.`);
 
+  await checkOutputs([outputPath], {
+    kind: "list of predictions",
+    inputs: [dataPath, modelPath],
+    classes: saved.classes,
+  });
   const model = calibrated ? saved : { ...saved, calibration: undefined };
   const predictions = predict(model, vectors);
   let lines = predictions.map(String);

@@ -1,12 +1,14 @@
 import { realpath } from "node:fs/promises";
-import { checkModelPath, checkpointsIn, readBackgrounds, readLabels, writeModel } from "@svmface/node";
+import { checkOutputs, checkpointsIn, readBackgrounds, readLabels, writeModel } from "@svmface/node";
 import { Command } from "commander";
-import { repeated, wholeNumberIn } from "./arguments.js";
+import { forceOption, repeated, wholeNumberIn } from "./arguments.js";
 import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
 import { createStatus, describeSeconds } from "./status.js";
+import { note, print } from "./terminal.js";
 
 interface TrainArguments extends ExecutorArguments {
   readonly out: string;
+  readonly force?: boolean;
   readonly label?: string;
   readonly backgrounds?: string[];
   readonly seed?: number;
@@ -14,10 +16,10 @@ interface TrainArguments extends ExecutorArguments {
 
 // Ctrl-C is left to end the process at once: every file is written whole or not at all, so there is nothing to tidy.
 async function train(labels: string, args: TrainArguments): Promise<void> {
-  const { out, label, seed, backgrounds = [] } = args;
+  const { out, label, seed, force, backgrounds = [] } = args;
   const { trainDetector } = await import("@svmface/train");
   const status = createStatus();
-  await checkModelPath(out);
+  await checkOutputs([out], { kind: "detector", inputs: [labels], force });
   const labelled = await readLabels(labels, { onWarning: status.warn, onProgress: status.show }).finally(
     status.clear,
   );
@@ -27,9 +29,10 @@ async function train(labels: string, args: TrainArguments): Promise<void> {
   for (const folder of backgrounds)
     for (const photo of await readBackgrounds(folder))
       if (!taken.has(await realpath(photo.name))) photos.push(photo);
+  await checkOutputs([out], { kind: "detector", inputs: photos.map(({ name }) => name), force });
 
   const checkpoints = checkpointsIn(`${out}.checkpoints`);
-  console.error(`Training on ${photos.length} images. If you stop it, the same command goes on from there.`);
+  note(`Training on ${photos.length} images. If you stop it, the same command goes on from there.`);
   const model = await withExecutor(args, (executor) =>
     trainDetector(photos, {
       label,
@@ -40,9 +43,9 @@ async function train(labels: string, args: TrainArguments): Promise<void> {
       onProgress: status.show,
     }),
   ).finally(status.clear);
-  await writeModel(out, model);
+  await writeModel(out, model, { force });
   await checkpoints.clear();
-  console.log(`Wrote ${out}, which finds "${model.label}", in ${describeSeconds(process.uptime())}.`);
+  print(`Wrote ${out}, which finds "${model.label}", in ${describeSeconds(process.uptime())}.`);
 }
 
 export const trainCommand = (): Command =>
@@ -56,5 +59,6 @@ export const trainCommand = (): Command =>
         "the label to learn, if there are several; or a name for boxes that have none",
       )
       .option("--backgrounds <folder>", "more images, in which there is nothing to find", repeated)
-      .option("--seed <number>", "decides all that is random (default: 0)", wholeNumberIn(0, 2 ** 31 - 1)),
+      .option("--seed <number>", "decides all that is random (default: 0)", wholeNumberIn(0, 2 ** 31 - 1))
+      .addOption(forceOption()),
   ).action(train);

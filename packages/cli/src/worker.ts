@@ -5,6 +5,7 @@ import { serveQueue } from "@svmface/node";
 import { Command } from "commander";
 import { numberIn, repeated } from "./arguments.js";
 import { jobsOption, withExecutor } from "./executor.js";
+import { note } from "./terminal.js";
 
 interface WorkerArguments {
   readonly queue: string;
@@ -17,9 +18,9 @@ const toSpecifier = (name: string) => (/^[./]/.test(name) ? pathToFileURL(resolv
 
 function work({ queue, jobs, module = [], timeout }: WorkerArguments): Promise<void> {
   return withExecutor({ jobs }, async (executor) => {
-    const onJob = (name: string) => console.error(`Running ${name}`);
+    const onJob = (name: string) => note(`Running ${name}`);
     const worker = await serveQueue(queue, { executor, modules: module.map(toSpecifier), timeout, onJob });
-    console.error("Waiting for jobs.");
+    note("Waiting for jobs.");
     // The first signal lets the jobs under way finish. Nothing listens for a second, which ends the process.
     const listening = new AbortController();
     await Promise.race(["SIGINT", "SIGTERM"].map((name) => once(process, name, listening)));

@@ -117,7 +117,7 @@ const table = write("pets.csv", "size,legs,kind\n1,4,cat\n2,4,cat\n1,0,eel\n2,0,
 const tiny = write("tiny", "1 1:1\n-1 1:-1\n1 1:2\n-1 1:-2\n");
 
 test("a table with named classes trains into the own format, and cross-validates", async () => {
-  const model = join(folder, "pets.smo");
+  const [model, output] = ["pets.smo", "pets.out"].map((name) => join(folder, name));
   expect(await svmface("train", "-q", table, model)).toBe("");
   expect(await svmface("predict", table, model, output)).toBe("Accuracy = 100% (4/4) (classification)\n");
   expect(readFileSync(output, "utf8")).toBe("cat\ncat\neel\neel\n");

@@ -55,7 +55,10 @@ test("a stopped training resumes to the same model, even on a queue that loses a
 test.for([
   [". --out m", "choose one of: 0, 1."],
   [". --out m --label cat", 'No box has the label "cat"'],
-  [". --out a.txt --label 0", "Cannot write a.txt: it is already there, and is not a model."],
+  [
+    ". --out a.txt --label 0",
+    "Cannot write a.txt: it is already there, and is no detector that svmface wrote",
+  ],
   [". --out m --label 0 --backgrounds gone", "Cannot read gone: no such file or directory."],
 ])("train %s fails before it starts", async ([words, message]) => {
   const folder = folderOf({

@@ -9,8 +9,9 @@ import {
 import { type ExecutorOptions, inProcess, type Job } from "@svmface/kernel";
 import { mapInOrder } from "@svmface/kernel/internal";
 import { encodeImage } from "./draw.js";
-import { fileError, readAs, writeFileSafely } from "./files.js";
+import { fileError, readAs } from "./files.js";
 import { decodeImage } from "./images.js";
+import { writeFileSafely } from "./write-file.js";
 
 export interface BatchOptions extends DetectOptions, Omit<ExecutorOptions, "onProgress"> {
   /** For each file, where to write a copy with the boxes drawn on it. */
@@ -51,7 +52,7 @@ let latest: { batch: string; detector: Detector } | undefined;
 
 /** The job under `detectFiles`. It is exported so that an executor's workers can import it. */
 export const detectJob: Job<DetectInput, DetectOutput> = {
-  module: "@svmface/node",
+  module: "@svmface/node/internal",
   name: "detectJob",
   async run({ batch, models, options, pictures }, { signal }) {
     if (latest?.batch !== batch) latest = { batch, detector: createDetector(models) };

@@ -1,9 +1,11 @@
 import type { Detection } from "@svmface/detector";
 import { checkImage, type Image } from "@svmface/image";
 import { loadSharp } from "./decoders.js";
-import { fileError, writeFileSafely } from "./files.js";
+import { fileError } from "./files.js";
 import { extensionOf } from "./images.js";
 import { html } from "./report/html.js";
+import { signatureFor } from "./signature.js";
+import { writeFileSafely } from "./write-file.js";
 
 const ENCODERS = new Map(
   Object.entries({
@@ -66,6 +68,7 @@ export async function encodeImage(path: string, image: Image, boxes: readonly Ma
   return (await drawMarks(image, boxes))
     .toFormat(format)
     .toBuffer()
+    .then((bytes) => Buffer.concat([bytes, signatureFor(path, "drawing")]))
     .catch((cause) => {
       throw fileError("write", path, cause);
     });

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { editLabels, readLabels } from "@svmface/node";
+import { readLabels } from "@svmface/node";
+import { editLabels } from "@svmface/node/internal";
 import { expect, test } from "vitest";
 import { blank, folderOf, ORIENTATIONS, storedAs } from "./scratch.js";
 

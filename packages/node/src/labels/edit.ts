@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import type { Box, Size } from "@svmface/image";
-import { fileError, readAs, writeFileSafely } from "../files.js";
+import { fileError, readAs } from "../files.js";
 import { readHeader } from "../images.js";
+import { writeFileSafely } from "../write-file.js";
 import { entriesOfCoco } from "./coco.js";
 import {
   belongsTo,

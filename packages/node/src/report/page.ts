@@ -1,5 +1,6 @@
 import { sizeOf } from "@svmface/detector";
 import type { Evaluation, LabelledPhoto, OperatingPoint, Outcome } from "@svmface/train";
+import { GENERATOR_TAG } from "../outputs.js";
 import { drawChart, type Pair, SHARES } from "./chart.js";
 import { drawGallery, type Mistake } from "./gallery.js";
 import { Html, html } from "./html.js";
@@ -85,7 +86,7 @@ export async function renderReport(input: ReportInput): Promise<string> {
     return html`<h2>${name}: ${count}</h2><p>${legend}</p>${await drawGallery(mistakes.slice(0, SHOWN))}`;
   };
   return html`<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<html lang="en"><meta charset="utf-8">${new Html(GENERATOR_TAG)}<meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>${title}</title><style>${STYLE}</style>
 <h1>${title}</h1><dl>${figures}</dl>

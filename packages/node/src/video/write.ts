@@ -1,10 +1,11 @@
 import { randomInt } from "node:crypto";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { appendFile, mkdir, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { checkImage, type Image } from "@svmface/image";
 import { drawMarks, type Mark } from "../draw.js";
 import { fileError } from "../files.js";
 import { extensionOf } from "../images.js";
+import { signatureFor } from "../signature.js";
 import { fileUrl, inputArguments, startProgram } from "./ffmpeg.js";
 
 const H264 = ["-preset", "veryfast"];
@@ -106,6 +107,7 @@ export async function writeVideo(
     ffmpeg.stdin.end();
     const { ok, complaint } = await ffmpeg.ended;
     if (!ok) fail(new Error(`ffmpeg failed (${complaint.replace(fileUrl(draft), path)})`));
+    await appendFile(draft, signatureFor(path, "drawing")).catch(fail);
     await rename(draft, path).catch(fail);
   } finally {
     ffmpeg?.kill("SIGKILL");

@@ -1,0 +1,8 @@
+// What svmface's other packages share. Any of it may change in any release.
+export { detectJob } from "./batch.js";
+export { canWriteImage, encodeImage } from "./draw.js";
+export { fileError, isFolder, readAs } from "./files.js";
+export { type EditedBox, editLabels, type LabelEditor, type PictureLabels } from "./labels/edit.js";
+export { decodeText } from "./text.js";
+export { isVideo } from "./video/read.js";
+export { canWriteVideo } from "./video/write.js";
