@@ -1,7 +1,9 @@
-// Compiles assembly/NAME.ts of the current package to wasm/NAME.wasm, and to wasm/NAME.ts, which inlines it.
-import { readFile, writeFile } from "node:fs/promises";
+// Compiles assembly/NAME.ts of the current package to wasm/NAME.wasm, and to wasm/NAME.ts, which inlines it and
+// gives the types of its exports.
+import { mkdir, writeFile } from "node:fs/promises";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
+import { readManifest } from "./workspace.js";
 
 const FLAGS =
   "-O3 --noAssert --runtime stub --enable simd --use abort= --initialMemory 1 --disableWarning 112 --disableWarning 201".split(
@@ -22,13 +24,28 @@ function inlineHelpers(bytes) {
   return Buffer.from(module.emitBinary());
 }
 
-for (const name of process.argv.slice(2)) {
-  const path = `wasm/${name}.wasm`;
-  const { error } = await asc.main([`assembly/${name}.ts`, "--outFile", path, ...FLAGS], {
-    stderr: process.stderr,
-  });
+/** The module's bytes, and the signature of each function that it exports. */
+async function compile(name) {
+  const files = {};
+  const { error } = await asc.main(
+    [`assembly/${name}.ts`, "--outFile", "out.wasm", "--bindings", "raw", ...FLAGS],
+    {
+      stderr: process.stderr,
+      writeFile: (path, contents) => Object.assign(files, { [path]: contents }),
+    },
+  );
   if (error) process.exit(1);
-  const binary = inlineHelpers(await readFile(path));
-  await writeFile(path, binary);
-  await writeFile(`wasm/${name}.ts`, `export default "${binary.toString("base64")}" as string;\n`);
+  return {
+    binary: inlineHelpers(files["out.wasm"]),
+    signatures: files["out.d.ts"].match(/(?<=export function ).*/g),
+  };
+}
+
+await mkdir("wasm", { recursive: true });
+for (const name of process.argv.slice(2)) {
+  const { binary, signatures } = await compile(name);
+  const inlined = { file: `${readManifest(".").name}/${name}.wasm`, base64: binary.toString("base64") };
+  await writeFile(`wasm/${name}.wasm`, binary);
+  const types = ["export interface Exports {", ...signatures, "}"].join("\n");
+  await writeFile(`wasm/${name}.ts`, `${types}\nexport default ${JSON.stringify(inlined)};\n`);
 }

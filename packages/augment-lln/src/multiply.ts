@@ -1,7 +1,7 @@
 import { defineModule, roundUp } from "@svmface/simd";
-import base64 from "../wasm/augment-lln.js";
+import inlined, { type Exports } from "../wasm/augment-lln.js";
 
-const simd = /* @__PURE__ */ defineModule<{ multiplyAdd(...values: number[]): void }>(base64);
+const simd = /* @__PURE__ */ defineModule<Exports>(inlined);
 
 /** Supplies `augment-lln.wasm` as a compiled `WebAssembly.Module`, for runtimes that refuse to compile bytes. */
 export const useWasm = (compiled: object): void => simd.use(compiled);

@@ -1,7 +1,5 @@
 import { defineModule } from "@svmface/simd";
-import inlined from "../wasm/integral-image.js";
-
-type Exports = Record<"integrate" | "placeCorners" | "writeDots", (...addressesAndSizes: number[]) => void>;
+import inlined, { type Exports } from "../wasm/integral-image.js";
 
 export const simd = /* @__PURE__ */ defineModule<Exports>(inlined);
 

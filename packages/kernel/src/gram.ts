@@ -28,17 +28,6 @@ export interface Gram {
 /** The most memory for a table of all distances. */
 const MAX_TABLE_BYTES = 2 ** 30;
 
-function scopesOf(space: Space): Gram["scoped"] {
-  return async (work) => {
-    const top = space.top;
-    try {
-      return await work();
-    } finally {
-      space.top = top;
-    }
-  };
-}
-
 function columnsOf(space: Space, plan: Plan, vectors: Vectors, examples: Int32Array): GramRows {
   const sweep = prepareBasis(space, plan, vectors, examples);
   return (rows, visit) =>
@@ -85,7 +74,7 @@ export function createGram(kernel: Kernel, vectors: Vectors, tolerance: number):
     diagonal: diagonalOf(space, plan, vectors),
     prefersBatches: prefersBatches(plan, vectors),
     columns: (examples) => columnsOf(space, plan, vectors, examples),
-    scoped: scopesOf(space),
+    scoped: (work) => space.scopedAsync(work),
   };
 }
 
@@ -137,7 +126,7 @@ export async function* createGrams(
       diagonal: new Float64Array(size).fill(1),
       prefersBatches: false,
       columns,
-      scoped: scopesOf(space),
+      scoped: (work) => space.scopedAsync(work),
     };
   }
 }

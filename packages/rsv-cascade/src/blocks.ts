@@ -7,12 +7,10 @@ import {
   placeWindows,
 } from "@svmface/integral-image/internal";
 import { defineModule, roundUp, type Workspace } from "@svmface/simd";
-import inlined from "../wasm/blocks.js";
+import inlined, { type Exports } from "../wasm/blocks.js";
 import { bankSize, type Cascade, type Stage } from "./cascade.js";
 
-type Exports = Record<"integrate" | "scan", (...addressesAndSizes: number[]) => void>;
-
-const simd = /* @__PURE__ */ defineModule<Exports>(inlined);
+const simd = /* @__PURE__ */ defineModule<Exports>(inlined, "useBlockWasm");
 
 /** Supplies the compiled `blocks.wasm`, for runtimes that refuse to compile bytes. */
 export const useBlockWasm = (compiled: object): void => simd.use(compiled);
@@ -108,7 +106,7 @@ export function scanBlocks(
   const { columns, rows } = cascade.shape;
   return simd.borrow((workspace) => {
     const pixels = workspace.put(image.data);
-    const tables = [false, true].map((squared) => integrate(workspace, pixels, image, squared));
+    const [sums, squares] = [false, true].map((squared) => integrate(workspace, pixels, image, squared));
     const record = pack(workspace, vectorsOf(cascade), stages);
     return scales.map((scale) =>
       workspace.scoped(() => {
@@ -116,8 +114,21 @@ export function scanBlocks(
         const { width, height, step, across, down } = placement;
         const count = across * down;
         const [scores, depths] = [workspace.allocate(count * 4), workspace.allocate(count * 2)];
-        const grid = [scale, (width * height) / (columns * rows), step, across, down];
-        if (count > 0) workspace.wasm.scan(record, ...tables, (image.width + 1) * 8, ...grid, scores, depths);
+        const [rowBytes, growth] = [(image.width + 1) * 8, (width * height) / (columns * rows)];
+        if (count > 0)
+          workspace.wasm.scan(
+            record,
+            sums,
+            squares,
+            rowBytes,
+            scale,
+            growth,
+            step,
+            across,
+            down,
+            scores,
+            depths,
+          );
         return {
           ...placement,
           scores: workspace.view(Float32Array, scores, count).slice(),

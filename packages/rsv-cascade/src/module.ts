@@ -1,11 +1,7 @@
 import { defineModule } from "@svmface/simd";
-import inlined from "../wasm/rsv-cascade.js";
-import type { CascadeExports } from "./pack.js";
+import inlined, { type Exports } from "../wasm/rsv-cascade.js";
 
-type Routine = (...addressesAndSizes: number[]) => void;
-
-export type Exports = CascadeExports &
-  Record<"multiplyAdd" | "gather" | "activate" | "propagate" | "adamStep", Routine>;
+export type { Exports };
 
 export const simd = /* @__PURE__ */ defineModule<Exports>(inlined);
 

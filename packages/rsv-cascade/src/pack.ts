@@ -1,10 +1,12 @@
 // Lays a cascade out in WebAssembly memory, as the records that assembly/evaluate.ts and assembly/group.ts declare.
+
 import { roundUp, type Workspace } from "@svmface/simd";
 import { type Bank, bankSize, type Cascade, type Readout, type Stage } from "./cascade.js";
 import { withoutHinges } from "./hinges.js";
+import type { Exports } from "./module.js";
 
 /** What a module exports when it links assembly/evaluate.ts and assembly/pack.ts. */
-export type CascadeExports = Record<"evaluate" | "packVector", (...addressesAndSizes: number[]) => number>;
+export type CascadeExports = Pick<Exports, "evaluate" | "packVector">;
 
 const GROUP_WORDS = 12;
 const BATCH_SIZE = 256;

@@ -82,6 +82,16 @@ export class Workspace<Exports> {
     }
   }
 
+  /** Awaits `work`, then frees what it allocated. Nothing else may allocate here in the meantime. */
+  async scopedAsync<Result>(work: () => Promise<Result>): Promise<Result> {
+    const top = this.top;
+    try {
+      return await work();
+    } finally {
+      this.top = top;
+    }
+  }
+
   private grow(needed: number): void {
     if (needed > MEMORY_LIMIT) {
       throw new RangeError(

@@ -47,11 +47,8 @@ export class KernelRows {
   }
 
   /** Runs `work`, then frees what it allocated. */
-  async scoped<Result>(work: () => Promise<Result>): Promise<Result> {
-    const top = this.space.top;
-    const result = await this.gram.scoped(work);
-    this.space.top = top;
-    return result;
+  scoped<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.space.scopedAsync(() => this.gram.scoped(work));
   }
 
   /** The rows against other columns, of which there is a multiple of 4. They last until the enclosing scope ends. */

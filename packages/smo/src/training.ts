@@ -175,15 +175,15 @@ export async function forEachMachine(
   const rows = range(0, training.targets.length);
   const common = shared ? KernelRows.pool(space, gram, rows, cacheSize) : undefined;
   for (const [index, sides] of training.sides.entries()) {
-    const top = space.top;
-    await gram.scoped(() =>
-      visit(
-        sides,
-        common ?? KernelRows.pool(space, gram, sampleOf(training, sides, rows).examples, cacheSize),
-        index,
+    await space.scopedAsync(() =>
+      gram.scoped(() =>
+        visit(
+          sides,
+          common ?? KernelRows.pool(space, gram, sampleOf(training, sides, rows).examples, cacheSize),
+          index,
+        ),
       ),
     );
-    space.top = top;
   }
 }
 

@@ -1,20 +1,11 @@
 import { defineModule, roundUp, type Workspace } from "@svmface/simd";
-import base64 from "../../wasm/build.js";
+import inlined, { type Exports } from "../../wasm/build.js";
 import { dot } from "./algebra.js";
 
-type Loop = (
-  points: number,
-  weights: number,
-  count: number,
-  depth: number,
-  probes: number,
-  out: number,
-) => void;
-type Exports = Record<"writeTerms" | "sumTerms", Loop>;
+type Loop = Exports["writeTerms" | "sumTerms"];
+type FieldWorkspace = Workspace<Exports>;
 
-export type FieldWorkspace = Workspace<Exports>;
-
-export const fieldModule = defineModule<Exports>(base64);
+export const fieldModule = /* @__PURE__ */ defineModule<Exports>(inlined, "the useWasm of rsv-cascade/build");
 
 /** Supplies `build.wasm` as a compiled `WebAssembly.Module`, for runtimes that refuse to compile bytes. */
 export const useWasm = (compiled: object): void => fieldModule.use(compiled);
