@@ -1,5 +1,6 @@
 import { demandCount } from "@svmface/checks";
-import { type Box, blur, checkSize, type GreyImage, type Image, type Size, warpAll } from "@svmface/image";
+import { type Box, blur, type GreyImage, type Image, type Size, warpAll } from "@svmface/image";
+import { checkSize } from "@svmface/image/internal";
 import { createRandom, wrapRows } from "@svmface/kernel";
 import { BATCH, batched, type Samples } from "./samples.js";
 import { drawVariation, type Variation, type VariationRanges, viewOf } from "./variation.js";

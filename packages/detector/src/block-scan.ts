@@ -1,5 +1,5 @@
 // The sliding window for a cascade of Haar-like vectors. It has the scales of a pyramid, but enlarges the vectors instead.
-import { renderView } from "@svmface/image/simd";
+import { renderView } from "@svmface/image/internal";
 import { blockStages, scanBlocks } from "@svmface/rsv-cascade/internal";
 import type { Frame } from "./frame.js";
 import { type Candidate, pointFrom, viewAround } from "./pose.js";

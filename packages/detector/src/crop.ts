@@ -1,4 +1,4 @@
-import type { Box, PixelImage } from "@svmface/image/simd";
+import type { Box, PixelImage } from "@svmface/image/internal";
 
 /**
  * A copy of the pixels that a box touches, and where it starts. For a box outside the image, those of the nearest edge.

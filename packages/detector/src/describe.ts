@@ -1,4 +1,4 @@
-import { FEATURE_LAYOUTS } from "@svmface/image/simd";
+import { layoutOf } from "@svmface/image/internal";
 import { type CellMap, dimensionOf, type Shape } from "@svmface/rsv-cascade/internal";
 import { type Frame, renderCells, type Verdicts } from "./frame.js";
 import type { Window } from "./model.js";
@@ -36,7 +36,7 @@ export function describeWindow(
   pose: Pose,
   seenBy: "scan" | "verifier",
 ): Uint8Array {
-  const rings = seenBy === "scan" ? FEATURE_LAYOUTS[window.features].context : 0;
+  const rings = seenBy === "scan" ? layoutOf(window.features).context : 0;
   return frame.workspace.scoped(() => {
     const map = renderCells(frame, window.features, [viewOfWindow(window, pose, rings)]);
     return cut(frame, map, window.shape, rings, rings);

@@ -1,4 +1,4 @@
-import type { Box, Image } from "@svmface/image/simd";
+import type { Box, Image } from "@svmface/image/internal";
 import { blockCandidates, hasBlocks } from "./block-scan.js";
 import { createEngine, type Frame } from "./frame.js";
 import { group } from "./group.js";

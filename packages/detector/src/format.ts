@@ -1,4 +1,4 @@
-import { FEATURE_LAYOUTS } from "@svmface/image/simd";
+import { findFeaturesProblem, layoutOf } from "@svmface/image/internal";
 import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
 import { findCascadeProblem } from "@svmface/rsv-cascade/internal";
 import { type Model, type Pass, passesOf } from "./model.js";
@@ -17,10 +17,11 @@ export function findRangeProblem(limits: Limit[]): string | undefined {
 }
 
 function findPassProblem({ features, objectSize, cascade }: Pass, landmarkCount: number): string | undefined {
-  if (!Object.hasOwn(FEATURE_LAYOUTS, features)) return `its features are "${features}"`;
+  const featuresProblem = findFeaturesProblem(features);
+  if (featuresProblem) return featuresProblem;
   const problem = findCascadeProblem(cascade);
   if (problem) return problem;
-  const { cell, channels } = FEATURE_LAYOUTS[features];
+  const { cell, channels } = layoutOf(features);
   const { shape, readouts } = cascade;
   if (![0, POSE_READOUTS.length, POSE_READOUTS.length + 2 * landmarkCount].includes(readouts.length)) {
     return `a pass has ${readouts.length} read-outs`;

@@ -1,17 +1,15 @@
 import {
-  CELL_SLACK,
-  cellsAlong,
-  FEATURE_LAYOUTS,
+  type CellRenderer,
+  createCellRenderer,
   type Features,
   type Image,
   type ImageExports,
+  layoutOf,
   loadOctaves,
   type Octaves,
-  renderView,
   type Size,
   type View,
-  writeCells,
-} from "@svmface/image/simd";
+} from "@svmface/image/internal";
 import {
   type CascadeExports,
   type CellMap,
@@ -39,6 +37,8 @@ export interface Frame extends Size {
   readonly octaves: Octaves;
   /** @internal */
   readonly cascades: ReadonlyMap<Pass, PackedCascade>;
+  /** @internal */
+  readonly renderers: ReadonlyMap<Features, CellRenderer>;
 }
 
 /** A pass's verdicts on some windows of a frame. Valid only until the visitor that is given them returns. */
@@ -54,28 +54,36 @@ export interface Verdicts extends WindowScores {
 /** Loads an image, and runs `work` on it. The frame is valid only during that call. */
 export type Engine = <Result>(image: Image, work: (frame: Frame) => Result) => Result;
 
-/** An engine for the given passes. It makes its WebAssembly instance on first use, and drops one that has grown large. */
-export function createEngine(passes: readonly Pass[]): Engine {
-  let idle: Pick<Frame, "workspace" | "cascades"> | undefined;
+/**
+ * An engine for the given passes. It makes its WebAssembly instance on first use, and drops one that has grown large.
+ * Its frames hold `colour` if a pass reads that.
+ */
+export function createEngine(
+  passes: readonly Pass[],
+  colour = passes.some(({ features }) => layoutOf(features).colour),
+): Engine {
+  let idle: Pick<Frame, "workspace" | "cascades" | "renderers"> | undefined;
 
   function start() {
     const workspace = simd.instantiate();
     return {
       workspace,
       cascades: new Map(passes.map((pass) => [pass, packCascade(workspace, pass.cascade)])),
+      renderers: new Map(passes.map(({ features }) => [features, createCellRenderer(workspace, features)])),
     };
   }
 
   return (image, work) => {
-    const { workspace, cascades } = idle ?? start();
+    const started = idle ?? start();
+    const { workspace } = started;
     idle = undefined;
     try {
       return workspace.scoped(() => {
-        const octaves = loadOctaves(workspace, image);
-        return work({ workspace, cascades, octaves, width: octaves[0].width, height: octaves[0].height });
+        const octaves = loadOctaves(workspace, image, colour);
+        return work({ ...started, octaves, width: octaves[0].width, height: octaves[0].height });
       });
     } finally {
-      if (workspace.size <= KEEP_LIMIT) idle = { workspace, cascades };
+      if (workspace.size <= KEEP_LIMIT) idle = started;
     }
   };
 }
@@ -89,18 +97,9 @@ export function cascadeOf({ cascades }: Frame, pass: Pass): PackedCascade {
 
 /** The cells of one or more views of the same size, stacked into one map. */
 export function renderCells(
-  { workspace, octaves }: Frame,
+  { workspace, octaves, renderers }: Frame,
   features: Features,
   views: readonly View[],
 ): CellMap {
-  const columns = cellsAlong(features, views[0].width);
-  const rows = cellsAlong(features, views[0].height);
-  const bytes = columns * rows * FEATURE_LAYOUTS[features].channels * 2;
-  const address = workspace.allocate(views.length * bytes + CELL_SLACK);
-  const { top } = workspace;
-  for (let i = 0; i < views.length; i++) {
-    writeCells(workspace, features, renderView(workspace, octaves, views[i]), address + i * bytes);
-    workspace.top = top;
-  }
-  return { address, columns, rows: rows * views.length };
+  return (renderers.get(features) ?? createCellRenderer(workspace, features))(octaves, views);
 }

@@ -1,5 +1,5 @@
-import type { Box } from "@svmface/image/simd";
-import { iou, sharedArea } from "@svmface/image/simd";
+import type { Box } from "@svmface/image/internal";
+import { iou, sharedArea } from "@svmface/image/internal";
 import { boxOf, type Candidate, wrapAngle } from "./pose.js";
 
 /**

@@ -1,5 +1,5 @@
-export type { Box, Image } from "@svmface/image/simd";
-export { iou, sharedArea, sizeOf } from "@svmface/image/simd";
+export type { Box, Image } from "@svmface/image/internal";
+export { iou, sharedArea, sizeOf } from "@svmface/image/internal";
 export { useBlockWasm } from "@svmface/rsv-cascade/internal";
 export { createDetector, type Detection, type Detector, type Landmark } from "./detector.js";
 export { decodeModel, encodeModel } from "./format.js";

@@ -1,6 +1,6 @@
 // The thesis's rule for turning hits into detections (§7.2.6).
-import type { Box } from "@svmface/image/simd";
-import { sharedArea } from "@svmface/image/simd";
+import type { Box } from "@svmface/image/internal";
+import { sharedArea } from "@svmface/image/internal";
 import type { Merging } from "./model.js";
 import { boxOf, type Candidate } from "./pose.js";
 

@@ -1,4 +1,4 @@
-import type { Features } from "@svmface/image/simd";
+import type { Features } from "@svmface/image/internal";
 import type { Cascade, Shape } from "@svmface/rsv-cascade/internal";
 
 /** How a classifier sees an object: as a window of cells that is centred on it. */

@@ -1,4 +1,4 @@
-import type { Size } from "@svmface/image/simd";
+import type { Size } from "@svmface/image/internal";
 import type { Model } from "./model.js";
 
 /** A size is √(width · height) of a box, in the image's pixels. */

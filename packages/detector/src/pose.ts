@@ -1,4 +1,4 @@
-import { type Box, pixelsAlong, type View } from "@svmface/image/simd";
+import { type Box, pixelsAlong, type View } from "@svmface/image/internal";
 import type { Window } from "./model.js";
 
 export interface Point {

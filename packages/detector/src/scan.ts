@@ -1,6 +1,6 @@
 // The sliding window. Level n of the pyramid is the image made scaleStepⁿ times smaller, whatever sizes are asked for,
 // so scans can share levels, and a detection does not move when `minSize` changes.
-import { FEATURE_LAYOUTS, pixelsAlong } from "@svmface/image/simd";
+import { layoutOf, pixelsAlong } from "@svmface/image/internal";
 import { evaluateWindows } from "@svmface/rsv-cascade/internal";
 import { cascadeOf, type Frame, renderCells, type Verdicts } from "./frame.js";
 import type { Scan } from "./model.js";
@@ -24,7 +24,7 @@ const OVERHANG = 1 / 6;
 const BAND_VALUES = 2 ** 18;
 
 function levelsOf({ scan, minSize, maxSize }: Search, frame: Frame): [first: number, last: number] {
-  const { cell } = FEATURE_LAYOUTS[scan.features];
+  const { cell } = layoutOf(scan.features);
   const { columns, rows } = scan.cascade.shape;
   const levelOf = (scale: number) => Math.log(scale) / Math.log(scan.scaleStep);
   const largest = Math.min(frame.width / columns, frame.height / rows) / (cell * (1 - 2 * OVERHANG));
@@ -64,7 +64,7 @@ function scanLevel(
   visit: (band: ScannedBand) => void,
 ) {
   const { features } = searches[0].scan;
-  const { cell, channels, context } = FEATURE_LAYOUTS[features];
+  const { cell, channels, context } = layoutOf(features);
   const widest = Math.max(...searches.map(({ scan }) => scan.cascade.shape.columns));
   const tallest = Math.max(...searches.map(({ scan }) => scan.cascade.shape.rows));
   const [cos, sin] = [Math.abs(Math.cos(roll)), Math.abs(Math.sin(roll))];
@@ -128,7 +128,7 @@ export function scanWindows(
     const [first, last] = levelsOf(search, frame);
     for (let index = first; index <= last; index++) {
       const scale = search.scan.scaleStep ** index;
-      const key = search.scan.features + scale;
+      const key = `${searches.findIndex(({ scan }) => scan.features === search.scan.features)} ${scale}`;
       levels.set(key, { scale, searches: [...(levels.get(key)?.searches ?? []), search] });
     }
   }

@@ -20,7 +20,7 @@ test.for([
     const flipped = { ...image, data: image.data.map((_, i) => image.data[i + width - 1 - 2 * (i % width)]) };
     const cascade = randomCascade(seed, { ...SHAPE, channels: features === "pixels" ? 1 : 8 });
     const before = naiveCascade(cascade, featureMap(image, features).data);
-    const after = naiveCascade(mirrorCascade(cascade), featureMap(flipped, features).data);
+    const after = naiveCascade(mirrorCascade(cascade, features), featureMap(flipped, features).data);
     expect(after.score).toBeCloseTo(before.score, 2);
     expect(after.readouts).toEqual(
       [-1, 1, 1, 1, -1].map((sign, i) => expect.closeTo(sign * before.readouts[i], 2)),

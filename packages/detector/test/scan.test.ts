@@ -1,4 +1,4 @@
-import { FEATURE_LAYOUTS, featureMap, warp } from "@svmface/image";
+import { featureMap, layoutOf, warp } from "@svmface/image";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { naiveCascade } from "../../rsv-cascade/test/naive.js";
@@ -22,7 +22,7 @@ function scanFullSize(image, scan, every = 1) {
 }
 
 function expectSameAsAlone(image, scan, every) {
-  const { cell, margin, channels } = FEATURE_LAYOUTS[scan.features];
+  const { cell, margin, channels } = layoutOf(scan.features);
   const { shape } = scan.cascade;
   const [columns, rows] = [
     Math.ceil(image.width / cell) + 2 * Math.round(shape.columns / 6),

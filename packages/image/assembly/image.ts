@@ -1,4 +1,2 @@
 export { blur } from "./blur";
-export { gradientCells, pixelCells } from "./cells";
-export { toGrey } from "./grey";
-export { halve, resample, warp } from "./sample";
+export * from "./features";

@@ -1,5 +1,8 @@
 export { iou, sharedArea, sizeOf } from "./box.js";
-export { checkImage, checkSize, IMAGE_LIMITS } from "./check.js";
-export { FEATURE_LAYOUTS, type FeatureLayout } from "./features.js";
+export type { Architecture, LayerShape } from "./features/architecture.js";
+export type { FeatureLayout } from "./features/kind.js";
+export { type Features, layoutOf } from "./features/kinds.js";
+export type { LearnedFeatures } from "./features/learned.js";
+export type { Layer } from "./features/network.js";
 export * from "./operations.js";
 export type * from "./types.js";

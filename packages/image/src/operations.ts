@@ -1,12 +1,27 @@
+import { checkOptions } from "@svmface/checks";
 import { defineModule } from "@svmface/simd";
 import inlined from "../wasm/image.js";
 import { checkImage, checkSize } from "./check.js";
-import { CELL_SLACK, cellsAlong, FEATURE_LAYOUTS, pixelsAlong, writeCells } from "./features.js";
+import type { ImageExports } from "./exports.js";
+import { cellsAlong, createCellRenderer, pixelsAlong } from "./features/cells.js";
+import { type Features, findFeaturesProblem, layoutOf } from "./features/kinds.js";
 import { loadOctaves, renderView, stepOf } from "./octaves.js";
-import { allocatePlane, type ImageExports, loadPlane, readPlane } from "./plane.js";
-import type { Features, GreyImage, Image, Size, StridedImage, View } from "./types.js";
+import { allocatePlane, loadPlane, readPlane } from "./plane.js";
+import type { GreyImage, Image, Size, StridedImage, View } from "./types.js";
 
-const simd = /* @__PURE__ */ defineModule<ImageExports & { blur(...values: number[]): void }>(inlined);
+interface Exports extends ImageExports {
+  blur(
+    target: number,
+    source: number,
+    width: number,
+    height: number,
+    weights: number,
+    radius: number,
+    scratch: number,
+  ): void;
+}
+
+const simd = /* @__PURE__ */ defineModule<Exports>(inlined);
 
 /** Supplies the compiled `image.wasm`, for runtimes that refuse to compile bytes. */
 export const useWasm = (compiled: object): void => simd.use(compiled);
@@ -26,7 +41,7 @@ export function warpAll(image: Image, views: readonly View[]): GreyImage[] {
   }
   const longestStep = views.reduce((longest, view) => Math.max(longest, stepOf(view)), 0);
   return simd.borrow((workspace) => {
-    const octaves = loadOctaves(workspace, image, longestStep);
+    const octaves = loadOctaves(workspace, image, false, longestStep);
     return views.map((view) =>
       workspace.scoped(() => readPlane(workspace, renderView(workspace, octaves, view))),
     );
@@ -42,7 +57,11 @@ const stretched = (from: Size, { width, height }: Size): View => ({
   transform: [from.width / width, 0, 0, from.height / height, 0, 0],
 });
 
-/** The whole image at another size, in grey. */
+/**
+ * The whole image at another size, in grey.
+ * @example
+ * const small = resize(image, { width: 320, height: 240 });
+ */
 export function resize(image: Image, size: Size): GreyImage {
   const source = checkImage(image);
   return warp(source, stretched(source, size));
@@ -56,7 +75,9 @@ export interface PyramidOptions {
 }
 
 /** The image in grey, then ever smaller copies of it. */
-export function pyramid(image: Image, { step = 1.2, minSide = 16 }: PyramidOptions = {}): GreyImage[] {
+export function pyramid(image: Image, options: PyramidOptions = {}): GreyImage[] {
+  checkOptions(options, ["step", "minSide"]);
+  const { step = 1.2, minSide = 16 } = options;
   if (!(step >= 1.01 && minSide >= 1)) {
     throw new RangeError(
       `step must be at least 1.01 and minSide at least 1, but they are ${step} and ${minSide}.`,
@@ -94,19 +115,24 @@ export function blur(image: Image, sigma: number): GreyImage {
   });
 }
 
-/** The cells of an image, as the fields of an ndarray of bytes with the shape [rows, columns, channels]. */
+/**
+ * The cells of an image, as the fields of an ndarray of bytes with the shape [rows, columns, channels].
+ * @example
+ * const { data, shape } = featureMap(image, "gradients");
+ */
 export function featureMap(image: Image, features: Features = "gradients"): StridedImage {
   const source = checkImage(image);
-  const { channels } = FEATURE_LAYOUTS[features];
+  const problem = findFeaturesProblem(features);
+  if (problem) throw new RangeError(`This feature map cannot be made: ${problem}.`);
+  const { channels, colour } = layoutOf(features);
   const [rows, columns] = [cellsAlong(features, source.height), cellsAlong(features, source.width)];
   const data = new Uint8Array(rows * columns * channels);
   if (data.length > 0) {
     simd.borrow((workspace) => {
       const size = { width: pixelsAlong(features, columns), height: pixelsAlong(features, rows) };
-      const plane = renderView(workspace, loadOctaves(workspace, source, 1), stretched(size, size));
-      const cells = workspace.allocate(data.length * 2 + CELL_SLACK);
-      writeCells(workspace, features, plane, cells);
-      data.set(workspace.view(Int16Array, cells, data.length));
+      const render = createCellRenderer(workspace, features);
+      const { address } = render(loadOctaves(workspace, source, colour, 1), [stretched(size, size)]);
+      data.set(workspace.view(Int16Array, address, data.length));
     });
   }
   return { data, shape: [rows, columns, channels], stride: [columns * channels, channels, 1], offset: 0 };

@@ -39,6 +39,3 @@ export type Transform = readonly [a: number, b: number, c: number, d: number, e:
 export interface View extends Size {
   readonly transform: Transform;
 }
-
-/** How pixels become the values that a classifier reads. */
-export type Features = "gradients" | "pixels";

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { checkSize, IMAGE_LIMITS, type PixelImage, type Size } from "@svmface/image";
+import type { PixelImage, Size } from "@svmface/image";
+import { checkSize, IMAGE_LIMITS } from "@svmface/image/internal";
 
 /** A picture's size as it is stored, and its EXIF orientation from 1 to 8. */
 export interface Header extends Size {

@@ -1,5 +1,6 @@
 import type { Detection } from "@svmface/detector";
-import { checkImage, type Image } from "@svmface/image";
+import type { Image } from "@svmface/image";
+import { checkImage } from "@svmface/image/internal";
 import { loadSharp } from "./decoders.js";
 import { fileError } from "./files.js";
 import { extensionOf } from "./images.js";

@@ -1,5 +1,6 @@
 import { extname } from "node:path";
-import { checkSize, type PixelImage } from "@svmface/image";
+import type { PixelImage } from "@svmface/image";
+import { checkSize } from "@svmface/image/internal";
 import { DECODERS, type Header, SHARP } from "./decoders.js";
 import { listFiles, readAs } from "./files.js";
 

@@ -1,5 +1,5 @@
 import type { Window } from "@svmface/detector";
-import { FEATURE_LAYOUTS } from "@svmface/image";
+import { layoutOf } from "@svmface/image";
 import { type Dataset, quantile } from "./dataset.js";
 import { gridOfRegions, type Plan } from "./plan.js";
 
@@ -9,7 +9,7 @@ const clamp = (value: number, low: number, high: number) => Math.round(Math.min(
 
 /** A window of about `cells` gradient cells, shaped like the object with `margin` of its size on every side. */
 function windowFor(aspect: number, cells: number, margin: number): Window {
-  const { cell, channels } = FEATURE_LAYOUTS.gradients;
+  const { cell, channels } = layoutOf("gradients");
   const [width, height] = [Math.sqrt(aspect) + 2 * margin, 1 / Math.sqrt(aspect) + 2 * margin];
   const cellsPerSize = Math.sqrt(cells / (width * height));
   const [columns, rows] = [width, height].map((side) => clamp(side * cellsPerSize, 2, 64));

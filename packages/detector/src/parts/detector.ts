@@ -1,5 +1,5 @@
-import type { Box, Image } from "@svmface/image/simd";
-import { FEATURE_LAYOUTS, iou } from "@svmface/image/simd";
+import type { Box, Image } from "@svmface/image/internal";
+import { iou, layoutOf } from "@svmface/image/internal";
 import { type Detection, type Detector, findCandidates, toDetection } from "../detector.js";
 import { createEngine, type Frame } from "../frame.js";
 import { group } from "../group.js";
@@ -29,7 +29,7 @@ export interface PartDetector extends Detector {
 const SAME_OBJECT = 0.3;
 
 function boxOfPart({ window }: Hit, { name, features, objectSize, cascade }: PartPass): FoundPart {
-  const cell = FEATURE_LAYOUTS[features].cell / objectSize;
+  const cell = layoutOf(features).cell / objectSize;
   const span = (start: "x" | "y", side: "columns" | "rows") => {
     const from = Math.min(...cascade.banks.map(({ region }) => region[start]));
     const to = Math.max(...cascade.banks.map(({ region }) => region[start] + region[side]));

@@ -1,4 +1,4 @@
-import { CELL_SLACK } from "@svmface/image/simd";
+import { CELL_SLACK } from "@svmface/image/internal";
 import { evaluateWindows } from "@svmface/rsv-cascade/internal";
 import { cascadeOf, type Frame, type Verdicts } from "../frame.js";
 import type { Pass } from "../model.js";

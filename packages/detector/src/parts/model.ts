@@ -37,6 +37,8 @@ export interface PartPass extends Pass {
 export function partPassesOf({ scan: { features, objectSize }, parts }: PartModel): PartPass[] {
   return parts.flatMap(({ name, twin, cascade }) => [
     { name, features, objectSize, cascade },
-    ...(twin === undefined ? [] : [{ name: twin, features, objectSize, cascade: mirrorCascade(cascade) }]),
+    ...(twin === undefined
+      ? []
+      : [{ name: twin, features, objectSize, cascade: mirrorCascade(cascade, features) }]),
   ]);
 }

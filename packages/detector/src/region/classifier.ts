@@ -1,4 +1,4 @@
-import { checkImage, type Image } from "@svmface/image/simd";
+import { checkImage, type Image } from "@svmface/image/internal";
 import { evaluateWindows } from "@svmface/rsv-cascade/internal";
 import { cascadeOf, createEngine, renderCells } from "../frame.js";
 import type { Pass } from "../model.js";

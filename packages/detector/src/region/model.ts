@@ -1,4 +1,4 @@
-import { FEATURE_LAYOUTS, type Features } from "@svmface/image/simd";
+import { type Features, findFeaturesProblem, layoutOf } from "@svmface/image/internal";
 import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
 import { type Cascade, findCascadeProblem } from "@svmface/rsv-cascade/internal";
 import { findRangeProblem } from "../format.js";
@@ -24,7 +24,7 @@ export interface RegionModel {
 const FORMAT = { kind: "region classifier", version: 1, findProblem: findRegionModelProblem };
 
 function findReaderProblem(cascade: Cascade, features: Features, readouts: number): string | undefined {
-  const { cell, channels } = FEATURE_LAYOUTS[features];
+  const { cell, channels } = layoutOf(features);
   return (
     findCascadeProblem(cascade) ??
     findRangeProblem([
@@ -46,7 +46,8 @@ function findRegionModelProblem(model: RegionModel): string | undefined {
   const named =
     Array.isArray(states) && states.length >= 2 && states.every((state) => typeof state === "string");
   if (!named) return "it does not name two states";
-  if (!Object.hasOwn(FEATURE_LAYOUTS, features)) return `its features are "${features}"`;
+  const featuresProblem = findFeaturesProblem(features);
+  if (featuresProblem) return featuresProblem;
   const problem = findReaderProblem(cascade, features, states.length);
   if (problem || !aligner) return problem;
   return (

@@ -1,16 +1,16 @@
 import {
   type Box,
   checkImage,
-  FEATURE_LAYOUTS,
   type Features,
   type Image,
+  layoutOf,
   type PixelImage,
   pixelsAlong,
   type Size,
   sharedArea,
   squareAround,
   type View,
-} from "@svmface/image/simd";
+} from "@svmface/image/internal";
 import type { Shape } from "@svmface/rsv-cascade/internal";
 import { crop } from "../crop.js";
 import { pointFrom } from "../pose.js";
@@ -58,7 +58,7 @@ export function viewRegion(
 ): { piece: PixelImage; view: View } {
   const pixels = checkImage(image);
   const { x, y, width, height, roll = 0 } = region;
-  const { cell } = FEATURE_LAYOUTS[features];
+  const { cell } = layoutOf(features);
   const [across, down] = [pixelsAlong(features, columns), pixelsAlong(features, rows)];
   const [stepX, stepY] = [width / (columns * cell), height / (rows * cell)];
   // Only this piece is made grey and halved, so the cost does not grow with the image.

@@ -1,7 +1,7 @@
 // An alpha-beta filter whose gain grows with its surprise: it averages away a still object's jitter, follows steady
 // motion with no lag, and jumps when the object does.
 
-import { sizeOf } from "@svmface/image/simd";
+import { sizeOf } from "@svmface/image/internal";
 import type { Detection } from "../detector.js";
 import { type Point, wrapAngle } from "../pose.js";
 

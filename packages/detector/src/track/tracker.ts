@@ -1,4 +1,4 @@
-import { checkImage, type Image, iou, type PixelImage, sizeOf, squareAround } from "@svmface/image/simd";
+import { checkImage, type Image, iou, type PixelImage, sizeOf, squareAround } from "@svmface/image/internal";
 import { crop } from "../crop.js";
 import { createDetector, type Detection } from "../detector.js";
 import type { Model } from "../model.js";

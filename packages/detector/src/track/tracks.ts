@@ -1,4 +1,4 @@
-import type { Size } from "@svmface/image/simd";
+import type { Size } from "@svmface/image/internal";
 import type { Detection } from "../detector.js";
 import { correct, gapBetween, type Motion, predict, startMotion } from "./motion.js";
 

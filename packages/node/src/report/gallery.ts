@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Box } from "@svmface/detector";
-import { checkImage } from "@svmface/image";
+import { checkImage } from "@svmface/image/internal";
 import type { LabelledPhoto } from "@svmface/train";
 import { loadSharp } from "../decoders.js";
 import { type Html, html } from "./html.js";

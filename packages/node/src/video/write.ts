@@ -1,7 +1,8 @@
 import { randomInt } from "node:crypto";
 import { appendFile, mkdir, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import { checkImage, type Image } from "@svmface/image";
+import type { Image } from "@svmface/image";
+import { checkImage } from "@svmface/image/internal";
 import { drawMarks, type Mark } from "../draw.js";
 import { fileError } from "../files.js";
 import { extensionOf } from "../images.js";

@@ -1,7 +1,7 @@
 import type { Scan } from "@svmface/detector";
 import type { Frame, Pose, Search, Verdicts } from "@svmface/detector/engine";
 import { pointFrom } from "@svmface/detector/internal";
-import { FEATURE_LAYOUTS } from "@svmface/image";
+import { layoutOf } from "@svmface/image";
 import type { Random } from "@svmface/kernel";
 import type { Scene, Truth } from "../scene.js";
 
@@ -37,7 +37,7 @@ export function nearestWindow(
   { features, stride, scaleStep, objectSize }: Scan,
   random: Random,
 ): Pose {
-  const reach = Math.max(0.03, (0.55 * stride * FEATURE_LAYOUTS[features].cell) / objectSize);
+  const reach = Math.max(0.03, (0.55 * stride * layoutOf(features).cell) / objectSize);
   const { x, y } = pointFrom(
     { ...object, roll: 0 },
     random.uniform(-reach, reach),

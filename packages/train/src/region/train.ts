@@ -3,7 +3,8 @@ import { drawVariation, llnSamples, type VariationRanges } from "@svmface/augmen
 import { demand } from "@svmface/checks";
 import type { RegionModel } from "@svmface/detector";
 import { adjustRegion, checkRegion } from "@svmface/detector/internal";
-import { checkImage, FEATURE_LAYOUTS, type Features } from "@svmface/image";
+import { layoutOf } from "@svmface/image";
+import { checkImage } from "@svmface/image/internal";
 import { createRandom, type Rows, stackRows, type TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
 import { type Cascade, evaluateCascade, type Shape } from "@svmface/rsv-cascade";
@@ -14,7 +15,7 @@ import { equalErrorScore, joinMachines, trainSummedMachine, trainWholeMachine } 
 
 export interface RegionOptions extends TaskOptions {
   /** Default `gradients`. */
-  readonly features?: Features;
+  readonly features?: keyof typeof DEFAULT_CELLS;
   /** The number of cells across and down. Default: about 64 cells or 360 pixels, in the regions' own proportions. */
   readonly cells?: Pick<Shape, "columns" | "rows">;
   /** How far the further looks at each example vary. Default: 4% in place and size, and 4 degrees; no mirroring. */
@@ -53,7 +54,7 @@ function cellsFor(
   const { columns, rows } = cells ?? { columns: along(aspect), rows: along(1 / aspect) };
   const valid = [columns, rows].every((side) => Number.isInteger(side) && side >= 2 && side <= 64);
   demand(valid, "cells", `${columns}×${rows}`, "whole numbers from 2 to 64");
-  return { features, shape: { columns, rows, channels: FEATURE_LAYOUTS[features].channels } };
+  return { features, shape: { columns, rows, channels: layoutOf(features).channels } };
 }
 
 /**
