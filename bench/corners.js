@@ -33,7 +33,8 @@ const kernel = { type: "gaussian", gamma: 1 / 64 };
 const svm = await smo.trainSvm(examples(2000), { kernel });
 const expansion = smo.toExpansion(svm);
 const cascade = await buildRomdhaniCascade(expansion, { size: 16 });
-const buffered = { solver: smo.createSolver({ kernel }), bufferSize: 1000, maxRounds: 3 };
+const solver = smo.createSolver({ kernel });
+const buffered = { solver, bufferSize: 1000, maxRounds: 3 };
 const portrait = await readImage("examples/demo/astronaut.jpg");
 
 const sides = (n) => ({ width: Math.round(1000 * Math.sqrt(n)), height: Math.round(750 * Math.sqrt(n)) });
@@ -148,9 +149,9 @@ const JOBS = {
   gridSearch: [100, onExamples(200, (data) => smo.gridSearch(data))],
   "LIBSVM data, both ways": [10, onExamples(1000, (data) => smo.parseLibsvmData(smo.formatLibsvmData(data)))],
   trainIncrementalValidating: [10, onExamples(4000, (data) => trainIncrementalValidating(data, buffered))],
-  trainIncremental: [100, onExamples(1500, (data) => trainIncremental(data, buffered))],
-  trainReduction: [10, onExamples(3000, (data) => trainReduction(data, buffered))],
-  trainChunking: [100, onExamples(1000, (data) => trainChunking(data, buffered))],
+  trainIncremental: [100, onExamples(1500, (data) => trainIncremental(data, { solver }))],
+  trainReduction: [10, onExamples(3000, (data) => trainReduction(data, { solver, bufferSize: 1000 }))],
+  trainChunking: [100, onExamples(1000, (data) => trainChunking(data, { solver, maxRounds: 3 }))],
   llnSamples: [100, onExamples(1000, ({ vectors }) => [...llnSamples(vectors, { factor: 2 })])],
   pcaSamples: [
     10,

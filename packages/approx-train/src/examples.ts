@@ -1,3 +1,4 @@
+import { describe } from "@svmface/checks";
 import {
   createRandom,
   type ExampleSource,
@@ -35,13 +36,20 @@ export interface Batch extends Examples {
   readonly positions: Float64Array;
 }
 
-function checked({ vectors, labels }: Examples): Examples & { vectors: Rows } {
+function checked(examples: Examples): Examples & { vectors: Rows } {
+  const { vectors, labels } = examples ?? {};
+  if (!vectors || !labels) {
+    throw new TypeError(
+      "The data must be { vectors, labels }, or a function that yields batches of that form.",
+    );
+  }
   const rows = toRows(vectors);
   if (rows.shape[0] !== labels.length) {
     throw new RangeError(`There are ${rows.shape[0]} vectors but ${labels.length} labels.`);
   }
   for (let i = 0; i < labels.length; i++) {
-    if (Math.abs(labels[i]) !== 1) throw new RangeError(`Labels must be +1 or −1, but one is ${labels[i]}.`);
+    if (labels[i] === 1 || labels[i] === -1) continue;
+    throw new RangeError(`Labels must be +1 or −1, but one is ${describe(labels[i])}.`);
   }
   return { vectors: rows, labels };
 }

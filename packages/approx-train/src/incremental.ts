@@ -1,7 +1,7 @@
 import { demandCount } from "@svmface/checks";
 import type { Kernel } from "@svmface/kernel";
 import { chunksOf, type Example, hasBothClasses, type TrainingData, toSource } from "./examples.js";
-import { type Fit, fit, type Training, type TrainingOptions } from "./training.js";
+import { checkTrainingOptions, type Fit, fit, type Training, type TrainingOptions } from "./training.js";
 
 export interface IncrementalOptions<K extends Kernel> extends TrainingOptions<K> {
   /** The number of examples that join the support vectors in each round. Default: 5000. */
@@ -18,6 +18,7 @@ export async function trainIncremental<K extends Kernel>(
   data: TrainingData,
   options: IncrementalOptions<K>,
 ): Promise<Training<K, "exhausted">> {
+  checkTrainingOptions(options, ["chunkSize"]);
   const { chunkSize = 5000, seed = 0 } = options;
   demandCount("chunkSize", chunkSize, 1);
   let rounds = 0;

@@ -3,7 +3,7 @@ import { createRandom, type ExampleSource, type Executor, type Kernel, stackRows
 import { mapInOrder } from "@svmface/kernel/internal";
 import { type Batch, chunksOf, hasBothClasses, type TrainingData, toBatch, toSource } from "./examples.js";
 import { drawSample } from "./sample.js";
-import { fit, type Training, type TrainingOptions } from "./training.js";
+import { checkTrainingOptions, fit, type Training, type TrainingOptions } from "./training.js";
 
 export interface ReductionOptions<K extends Kernel> extends TrainingOptions<K> {
   /** The most examples in the final training: M in the thesis. Default: 5000. */
@@ -26,6 +26,7 @@ export async function trainReduction<K extends Kernel>(
   data: TrainingData,
   options: ReductionOptions<K>,
 ): Promise<Training<K, "reduced" | "irreducible">> {
+  checkTrainingOptions(options, ["bufferSize", "chunkSize", "executor"]);
   const { bufferSize = 5000, chunkSize = Math.max(2, Math.ceil(bufferSize / 10)), seed = 0 } = options;
   demandCount("bufferSize", bufferSize, 2);
   demandCount("chunkSize", chunkSize, 2);

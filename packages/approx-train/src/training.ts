@@ -1,3 +1,4 @@
+import { checkOptions, demand } from "@svmface/checks";
 import type { Executor, Expansion, Kernel, Solver, TaskOptions } from "@svmface/kernel";
 import { type Example, hasBothClasses, toBatch } from "./examples.js";
 
@@ -6,6 +7,20 @@ export interface TrainingOptions<K extends Kernel> extends TaskOptions {
   readonly solver: Solver<K>;
   /** Decides the shuffling and the random subsets. Default: 0. */
   readonly seed?: number;
+}
+
+/** @throws Error if there is no solver, or an option that is neither common to all schemes nor among `own`. */
+export function checkTrainingOptions<K extends Kernel, Options extends TrainingOptions<K>>(
+  options: Options,
+  own: readonly (keyof Options & string)[],
+): void {
+  checkOptions(options, ["solver", ...own, "seed", "onProgress", "signal"]);
+  demand(
+    typeof options.solver === "function",
+    "solver",
+    options.solver,
+    "a function, such as createSolver's",
+  );
 }
 
 /** A classifier, and how its training went. */

@@ -2,6 +2,7 @@ import { demand, demandCount } from "@svmface/checks";
 import type { Kernel } from "@svmface/kernel";
 import { type Example, type TrainingData, toSource } from "./examples.js";
 import { type LoopOptions, type LoopStop, trainUntilValid, type ValidatedTraining } from "./loop.js";
+import { checkTrainingOptions } from "./training.js";
 
 export interface ValidatingOptions<K extends Kernel> extends LoopOptions<K> {
   /** The most examples that the solver is given at once, and so the most support vectors. Default: 5000. */
@@ -39,12 +40,16 @@ function fingerprint({ vector, label }: Example): number {
  *
  * It stops as `"converged"` when a whole pass shows no failing example that is not a support vector; as `"buffer-full"`
  * when one remains but support vectors take over 99% of the buffer; or at the `"round-limit"`.
+ * @example
+ * const svm = await trainIncrementalValidating({ vectors, labels }, { solver: createSolver(), bufferSize: 2000 });
+ * const scores = evaluateExpansion(svm, vectors);
  * @throws RangeError if a class is missing, a label is not ±1, or an option is out of range.
  */
 export async function trainIncrementalValidating<K extends Kernel>(
   data: TrainingData,
   options: ValidatingOptions<K>,
 ): Promise<ValidatedTraining<K, LoopStop>> {
+  checkTrainingOptions(options, ["bufferSize", "margin", "maxRounds"]);
   const { bufferSize = 5000, margin = 0, seed = 0 } = options;
   demandCount("bufferSize", bufferSize, 2);
   demand(margin >= 0 && margin <= 1, "margin", margin, "from 0 to 1");
@@ -57,12 +62,15 @@ export async function trainIncrementalValidating<K extends Kernel>(
  * examples in the same order on every pass, and is never given a classifier.
  *
  * It stops as `"converged"` when every example meets the KKT conditions to within 0.002, or at the `"round-limit"`.
+ * @example
+ * const exact = await trainChunking({ vectors, labels }, { solver: createSolver(), chunkSize: 2000 });
  * @throws As `trainIncrementalValidating`.
  */
 export async function trainChunking<K extends Kernel>(
   data: TrainingData,
   options: ChunkingOptions<K>,
 ): Promise<ValidatedTraining<K, "converged" | "round-limit">> {
+  checkTrainingOptions(options, ["chunkSize", "maxRounds"]);
   const { chunkSize = 5000, seed = 0 } = options;
   demandCount("chunkSize", chunkSize, 2);
   const source = toSource(data, seed);

@@ -13,6 +13,12 @@ const kernel = { type: "gaussian", gamma: 1 } as const;
 const solver = createSolver({ kernel, C: 10 });
 const schemes = [trainIncrementalValidating, trainChunking, trainIncremental, trainReduction];
 
+/** Those of the sizes that a scheme takes. */
+const sizesFor = (train, bufferSize, chunkSize) =>
+  ({ trainIncrementalValidating: { bufferSize }, trainReduction: { bufferSize, chunkSize } })[train.name] ?? {
+    chunkSize,
+  };
+
 /** A disc in the plane, with a share of the labels flipped. */
 function disc({ seed = 1, count = 600, noise = 0 } = {}) {
   const random = createRandom(seed);
@@ -112,7 +118,7 @@ test.each(schemes)(
       vectors: [1, -1].flatMap((label) => vectors.filter((_, i) => labels[i] === label)),
       labels: labels.toSorted((a, b) => b - a),
     };
-    const options = { solver, bufferSize: 300, chunkSize: 100, seed: 5 };
+    const options = { solver, ...sizesFor(train, 300, 100), seed: 5 };
     // Syed's scheme never looks back, so it relies on the shuffling of examples in memory.
     const data = train === trainIncremental ? sorted : inBatches(sorted, 64);
     const model = await train(data, options);
@@ -154,7 +160,14 @@ test.each(schemes)("%o refuses bad input by its cause, and can be aborted", asyn
   await expect(train(() => [], { solver })).rejects.toThrow(/both classes/);
   await expect(train({ vectors, labels: [1, 0] }, { solver })).rejects.toThrow(/one is 0/);
   await expect(train(() => [{ vectors, labels: [1] }], { solver })).rejects.toThrow(/2 vectors but 1 labels/);
-  await expect(train(disc(), { solver, chunkSize: 0, bufferSize: 0 })).rejects.toThrow(/Size is 0/);
+  await expect(train(disc(), { solver, ...sizesFor(train, 0, 0) })).rejects.toThrow(/Size is 0/);
+  await expect(train(disc(), { solver, buffer: 9 })).rejects.toThrow('no option "buffer"');
+  await expect(train(disc(), {})).rejects.toThrow("solver is undefined");
+  await expect(train([disc()], { solver })).rejects.toThrow("must be { vectors, labels }");
+  await expect(train({ vectors, labels: ["1", "-1"] }, { solver })).rejects.toThrow('one is "1"');
+  await expect(train({ vectors: [[0], [Number.NaN]], labels: [1, -1] }, { solver })).rejects.toThrow(
+    "finite",
+  );
   await expect(train(disc(), { solver, signal: AbortSignal.abort(new Error("enough")) })).rejects.toThrow(
     "enough",
   );

@@ -1,9 +1,16 @@
-import { demandCount } from "@svmface/checks";
+import { checkOptions, demand, demandCount } from "@svmface/checks";
 import { type Box, blur, type GreyImage, type Image, type Size, warpAll } from "@svmface/image";
 import { checkSize } from "@svmface/image/internal";
 import { createRandom, wrapRows } from "@svmface/kernel";
 import { BATCH, batched, type Samples } from "./samples.js";
-import { drawVariation, type Variation, type VariationRanges, viewOf } from "./variation.js";
+import {
+  checkRanges,
+  checkVariation,
+  drawVariation,
+  type Variation,
+  type VariationRanges,
+  viewOf,
+} from "./variation.js";
 
 /** An object in an image. */
 export interface ImageObject {
@@ -13,6 +20,7 @@ export interface ImageObject {
 
 /** The crop under a variation's blur, contrast and brightness. */
 export function retouch(crop: GreyImage, variation: Variation): GreyImage {
+  checkVariation(variation);
   const { blur: sigma = 0, brightness = 0, contrast = 1 } = variation;
   const blurred = sigma === 0 ? crop : blur(crop, sigma);
   if (brightness === 0 && contrast === 1) return blurred;
@@ -49,13 +57,20 @@ export interface ImageSampleOptions extends Size {
 
 /**
  * Crops of `width` × `height` grey pixels, one in each row: all those of the first object, then of the second, and so on.
+ * @example
+ * const variations = { mirror: true, shift: 0.05, rotation: 10 };
+ * const crops = stackRows([...imageSamples([{ image, box }], { width: 24, height: 24, variations, factor: 20 })]);
  * @throws RangeError if the size is not valid, or there is not at least one variation.
  */
 export function imageSamples(
   objects: readonly ImageObject[],
   options: ImageSampleOptions,
 ): Samples<Uint8Array> {
+  checkOptions(options, ["width", "height", "variations", "factor", "seed"]);
   const { width, height, variations, seed = 0 } = options;
+  demand(variations instanceof Object, "variations", variations, "a list of variations, or their ranges");
+  if ("length" in variations) variations.forEach(checkVariation);
+  else checkRanges(variations);
   const factor = "length" in variations ? variations.length : (options.factor ?? 1);
   checkSize(options);
   demandCount("The number of variations", factor, 1);

@@ -1,4 +1,4 @@
-import { demand, demandCount } from "@svmface/checks";
+import { checkOptions, demand, demandCount } from "@svmface/checks";
 import { createRandom, type Matrix, type Random, rowOf } from "@svmface/kernel";
 import { combine } from "./multiply.js";
 import { createNeighbourhoods } from "./neighbours.js";
@@ -38,9 +38,12 @@ function drawWeights(random: Random, rows: number, size: number, stretch: number
  * Local Linear Neighbourhoods (Algorithm 6.1): random points in the convex hull of each example and its nearest
  * neighbours. The samples of example i are rows i · `factor` onward; the examples themselves are not included. Bytes stay
  * bytes, rounded and clamped.
+ * @example
+ * const more = stackRows([...llnSamples(positives, { factor: 10, neighbours: 20 })]);
  * @throws RangeError if there are no examples, a value is not finite, or an option is out of range.
  */
 export function llnSamples(vectors: Matrix, options: LlnOptions = {}): Samples {
+  checkOptions(options, ["factor", "neighbours", "extension", "seed"]);
   const { factor = 1, neighbours = 40, extension = 0, seed = 0 } = options;
   demandCount("factor", factor, 1);
   demandCount("neighbours", neighbours, 1);

@@ -1,4 +1,4 @@
-import { demandCount } from "@svmface/checks";
+import { checkOptions, demandCount } from "@svmface/checks";
 import { createRandom, type Matrix, type Rows, rowOf, wrapRows } from "@svmface/kernel";
 import { Matrix as DenseMatrix, EigenvalueDecomposition } from "ml-matrix";
 import { combine } from "./multiply.js";
@@ -52,6 +52,7 @@ function covarianceOf(examples: Rows, mean: Float64Array): DenseMatrix {
  * @throws RangeError if there are no examples, a value is not finite, or they have more than 2,048 columns.
  */
 export function fitPca(vectors: Matrix, options: PcaOptions = {}): PcaModel {
+  checkOptions(options, ["components"]);
   const examples = checkedRows(vectors);
   const [count, columns] = examples.shape;
   const { components = columns } = options;
@@ -82,9 +83,16 @@ export function fitPca(vectors: Matrix, options: PcaOptions = {}): PcaModel {
 
 /**
  * Draws from the model's normal distribution (Definition 6.2). Bytes are rounded and clamped; all else is float64.
- * @throws RangeError if `count` is no whole number.
+ * @example
+ * const more = stackRows([...pcaSamples(fitPca(positives, { components: 50 }), { count: 1000 })]);
+ * @throws RangeError if `count` is no whole number, or the model is not one of `fitPca`.
  */
-export function pcaSamples(model: PcaModel, { count, seed = 0 }: PcaSampleOptions): Samples {
+export function pcaSamples(model: PcaModel, options: PcaSampleOptions): Samples {
+  checkOptions(options, ["count", "seed"]);
+  const { count, seed = 0 } = options;
+  if (![model?.mean, model?.variances, model?.components?.data].every(ArrayBuffer.isView)) {
+    throw new RangeError("The model must be one that fitPca made. Its typed arrays do not survive JSON.");
+  }
   demandCount("count", count, 0);
   const { mean, components, variances, bytes } = model;
   const axes = Array.from(variances, (variance, i) =>

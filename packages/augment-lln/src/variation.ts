@@ -1,4 +1,4 @@
-import { demand } from "@svmface/checks";
+import { checkOptions, demand } from "@svmface/checks";
 import type { Box, Size, View } from "@svmface/image";
 import type { Random } from "@svmface/kernel";
 
@@ -40,16 +40,38 @@ export interface VariationRanges {
   readonly contrast?: number;
 }
 
+const AMOUNTS = ["shiftX", "shiftY", "scale", "rotation", "blur", "brightness", "contrast"] as const;
+const RANGES = ["shift", "scale", "rotation", "blur", "brightness", "contrast"] as const;
+
+/** @throws Error if the variation has an unknown field, or an amount that is not finite. */
+export function checkVariation(variation: Variation): void {
+  checkOptions(variation, ["mirror", ...AMOUNTS]);
+  for (const name of AMOUNTS) {
+    demand(Number.isFinite(variation[name] ?? 0), name, variation[name], "a finite number");
+  }
+}
+
+/** @throws Error if a range is unknown, negative or not finite. */
+export function checkRanges(ranges: VariationRanges): void {
+  checkOptions(ranges, ["mirror", ...RANGES]);
+  for (const name of RANGES) {
+    const range = ranges[name] ?? 0;
+    demand(
+      Number.isFinite(range) && range >= 0,
+      `The range of ${name}`,
+      range,
+      "a finite number of at least 0",
+    );
+  }
+}
+
 /**
  * A variation drawn uniformly from the ranges; the two factors are uniform in their logarithm.
- * @throws RangeError if a range is negative or not finite.
+ * @throws Error if a range is unknown, negative or not finite.
  */
 export function drawVariation(random: Random, ranges: VariationRanges): Required<Variation> {
-  const rangeOf = (name: Exclude<keyof VariationRanges, "mirror">) => {
-    const range = ranges[name] ?? 0;
-    demand(range >= 0 && range < Infinity, `The range of ${name}`, range, "a finite number of at least 0");
-    return range;
-  };
+  checkRanges(ranges);
+  const rangeOf = (name: (typeof RANGES)[number]) => ranges[name] ?? 0;
   const signed = () => random.uniform(-1, 1);
   return {
     mirror: random.uniform() < (ranges.mirror ? 0.5 : 0),
@@ -65,6 +87,7 @@ export function drawVariation(random: Random, ranges: VariationRanges): Required
 
 /** The geometry of a variation: the view, of the given size, whose transform maps a point of the crop into the image. */
 export function viewOf(box: Box, { width, height }: Size, variation: Variation = {}): View {
+  checkVariation(variation);
   const { mirror = false, shiftX = 0, shiftY = 0, scale = 1, rotation = 0 } = variation;
   const [cos, sin] = [Math.cos((rotation * Math.PI) / 180), Math.sin((rotation * Math.PI) / 180)];
   const across = ((mirror ? -scale : scale) * box.width) / width;

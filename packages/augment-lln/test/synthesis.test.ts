@@ -147,3 +147,14 @@ test("bad input is refused by its cause", () => {
   expect(() => llnSamples([[1]], { extension: -1 })).toThrow(/extension is -1/);
   expect(() => fitPca([new Uint8Array(5000)])).toThrow(/at most 2048.*5000/);
 });
+
+test("unknown options, and a model that went through JSON, are refused", () => {
+  const points = [
+    [0, 1],
+    [1, 0],
+  ];
+  expect(() => llnSamples(points, { neighbors: 2 })).toThrow('no option "neighbors"');
+  expect(() => fitPca(points, { count: 2 })).toThrow('no option "count"');
+  expect(() => pcaSamples(fitPca(points), { count: 2, factor: 2 })).toThrow('no option "factor"');
+  expect(() => pcaSamples(JSON.parse(JSON.stringify(fitPca(points))), { count: 2 })).toThrow("JSON");
+});

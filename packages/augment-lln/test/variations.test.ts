@@ -1,4 +1,4 @@
-import { cropVariations, drawVariation, imageSamples } from "@svmface/augment-lln";
+import { cropVariations, drawVariation, imageSamples, retouch, viewOf } from "@svmface/augment-lln";
 import { createRandom, stackRows } from "@svmface/kernel";
 import { expect, test } from "vitest";
 
@@ -54,4 +54,20 @@ test("image samples come object by object, and repeat with their seed", () => {
   expect(draw(1).shape).toEqual([3000, 4]);
   expect(draw(1).data).toEqual(draw(1).data);
   expect(draw(1).data).not.toEqual(draw(2).data);
+});
+
+test("unknown options and amounts that are not numbers are refused at once", () => {
+  const [size, box] = [
+    { width: 4, height: 4 },
+    { x: 0, y: 0, width: 4, height: 4 },
+  ];
+  const grey = { ...size, data: new Uint8Array(16) };
+  const samples = (options) => () => imageSamples([{ image: grey, box }], { ...size, ...options });
+  expect(samples({ variations: {}, count: 3 })).toThrow('no option "count"');
+  expect(samples({ variations: { rotate: 3 } })).toThrow('no option "rotate"');
+  expect(samples({ variations: [{ shift: 0.1 }] })).toThrow('no option "shift"');
+  expect(samples({})).toThrow("variations is undefined");
+  expect(() => drawVariation(createRandom(1), { shiftX: 0.1 })).toThrow('no option "shiftX"');
+  expect(() => viewOf(box, size, { flip: true })).toThrow('no option "flip"');
+  expect(() => retouch(grey, { contrast: Number.NaN })).toThrow("contrast is NaN");
 });

@@ -1,9 +1,10 @@
+import { checkOptions } from "@svmface/checks";
 import { roundUp } from "@svmface/simd";
 import { packCorners } from "./corners.js";
 import { simd } from "./module.js";
 import { checkPattern, type Pattern } from "./pattern.js";
 import { type Placement, placeWindows } from "./placement.js";
-import type { IntegralImage } from "./table.js";
+import { checkTable, type IntegralImage } from "./table.js";
 
 export interface DotOptions {
   /** Enlarges the pattern, as `enlarge` does. Default 1. */
@@ -15,13 +16,19 @@ export interface DotOptions {
 /**
  * The dot product of a pattern with each window of an image, row by row. One takes time in the number of the pattern's
  * rectangles, whatever the scale. With whole levels from −255 to 255 it is exact.
+ * @example
+ * const edge = { width: 2, height: 1, data: Float32Array.of(-1, 1) };
+ * const { dots, across } = patternDots(integralImage(image), edge, { scale: 8 });
  * @throws RangeError if the pattern or an option is not valid.
  */
 export function patternDots(
   table: IntegralImage,
   pattern: Pattern,
-  { scale = 1, stride = 1 }: DotOptions = {},
+  options: DotOptions = {},
 ): Placement & { readonly dots: Float64Array } {
+  checkOptions(options, ["scale", "stride"]);
+  const { scale = 1, stride = 1 } = options;
+  checkTable(table);
   checkPattern(pattern);
   const placement = placeWindows(table, pattern, scale, stride);
   const { step, across, down } = placement;

@@ -4,4 +4,4 @@ export { closing, opening, quantise } from "./morphology.js";
 export { enlarge, type Pattern } from "./pattern.js";
 export type { Placement } from "./placement.js";
 export { operationsOf, type Rectangle, rectanglesOf } from "./rectangles.js";
-export { type IntegralImage, integralImage, rectangleSum } from "./table.js";
+export { type IntegralImage, integralImage, rectangleSum, type TableOptions } from "./table.js";

@@ -1,4 +1,5 @@
 // The two steps that give a pattern a block structure (Rätsch et al., §3).
+import { demandCount } from "@svmface/checks";
 import type { Size } from "@svmface/image";
 import { checkPattern, checkSides, type Pattern } from "./pattern.js";
 
@@ -8,9 +9,7 @@ import { checkPattern, checkSides, type Pattern } from "./pattern.js";
  */
 export function quantise(pattern: Pattern, levels: number): Pattern {
   checkPattern(pattern);
-  if (!(Number.isInteger(levels) && levels >= 1)) {
-    throw new RangeError(`levels must be a whole number of at least 1, but is ${levels}.`);
-  }
+  demandCount("levels", levels);
   const sorted = pattern.data.slice().sort();
   const means = new Map<number, number>();
   for (let start = 0; start < sorted.length; ) {

@@ -1,3 +1,4 @@
+import { checkOptions } from "@svmface/checks";
 import { type Box, type Image, toGrey } from "@svmface/image";
 import { integrate } from "./integrate.js";
 import { simd } from "./module.js";
@@ -9,8 +10,28 @@ export interface IntegralImage {
   readonly height: number;
 }
 
-/** The table of an image's grey values or, with `squared`, of their squares. It takes 8 bytes a pixel. */
-export function integralImage(image: Image, { squared = false } = {}): IntegralImage {
+export interface TableOptions {
+  /** Sums the squares of the grey values. Default: false. */
+  readonly squared?: boolean;
+}
+
+/** @throws RangeError unless the table has the form that `integralImage` gives. */
+export function checkTable(table: IntegralImage): void {
+  if (
+    !(table?.data instanceof Float64Array && table.data.length === (table.width + 1) * (table.height + 1))
+  ) {
+    throw new RangeError("The table must be one that integralImage made, with its data in a Float64Array.");
+  }
+}
+
+/**
+ * The table of an image's grey values. It takes 8 bytes a pixel.
+ * @example
+ * const mean = rectangleSum(integralImage(image), box) / (box.width * box.height);
+ */
+export function integralImage(image: Image, options: TableOptions = {}): IntegralImage {
+  checkOptions(options, ["squared"]);
+  const { squared = false } = options;
   const { data, width, height } = toGrey(image);
   const length = (width + 1) * (height + 1);
   return simd.borrow((workspace) => {
@@ -24,6 +45,7 @@ export function integralImage(image: Image, { squared = false } = {}): IntegralI
  * @throws RangeError unless the box is whole pixels within the image.
  */
 export function rectangleSum(table: IntegralImage, { x, y, width, height }: Box): number {
+  checkTable(table);
   const whole = (value: number) => value >>> 0 === value;
   if (
     !(whole(x) && whole(y) && whole(width) && whole(height)) ||

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { integralImage, rectangleSum } from "../src/index.js";
+import { integralImage, patternDots, rectangleSum } from "../src/index.js";
 
 test("rectangle sums equal brute force", () => {
   const side = fc.integer({ min: 1, max: 30 });
@@ -28,5 +28,16 @@ test("sums stay exact past 2³², and a box outside the image is refused", () =>
   expect(rectangleSum(table, { x: 0, y: 0, ...size })).toBe(1001 * 999 * 255 ** 2);
   expect(() => rectangleSum(table, { x: 1, y: 0, ...size })).toThrow(
     "is not whole pixels of a 1001×999 image",
+  );
+});
+
+test("unknown options, and a table that is none, are refused", () => {
+  const image = { width: 2, height: 2, data: new Uint8Array(4) };
+  const table = integralImage(image);
+  expect(() => integralImage(image, { square: true })).toThrow('no option "square"');
+  expect(() => patternDots(table, image, { step: 2 })).toThrow('no option "step"');
+  expect(() => patternDots(image, image)).toThrow("integralImage");
+  expect(() => rectangleSum(JSON.parse(JSON.stringify(table)), { x: 0, y: 0, width: 1, height: 1 })).toThrow(
+    "Float64Array",
   );
 });

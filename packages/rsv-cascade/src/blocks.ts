@@ -1,4 +1,5 @@
 // Runs Haar-like vectors on an image's summed-area tables: the vectors are enlarged, and the image is never resampled.
+import { checkOptions, demand } from "@svmface/checks";
 import {
   type GreyImage,
   integrate,
@@ -9,6 +10,7 @@ import {
 import { defineModule, roundUp, type Workspace } from "@svmface/simd";
 import inlined, { type Exports } from "../wasm/blocks.js";
 import { bankSize, type Cascade, type Stage } from "./cascade.js";
+import { checkCascade } from "./check.js";
 
 const simd = /* @__PURE__ */ defineModule<Exports>(inlined, "useBlockWasm");
 
@@ -34,11 +36,12 @@ export interface BlockScores extends Placement {
   readonly depths: Uint16Array;
 }
 
-/** The stages that come before the cascade's first dense vector. */
-export function blockStages({ shape, banks, stages }: Cascade): Stage[] {
+/** The stages that come before the cascade's first dense vector. A last stage with hinges is not among them. */
+export function blockStages({ shape, banks, stages, hinges = [] }: Cascade): Stage[] {
   let size = 0;
   for (let i = 0; banks[i]?.blocks; i++) size += bankSize(banks[i], shape);
-  return stages.filter(({ weights }) => weights.length <= size);
+  const plain = hinges.length > 0 ? stages.slice(0, -1) : stages;
+  return plain.filter(({ weights }) => weights.length <= size);
 }
 
 interface BlockVector {
@@ -88,6 +91,8 @@ function pack(workspace: Workspace<Exports>, vectors: BlockVector[], stages: Sta
 /**
  * Runs a cascade's block stages on every window of a grey image, at each scale. A kernel value is that of the enlarged
  * vector, with the squared distance divided by the growth in area. It takes 17 bytes of memory for each pixel.
+ * @example
+ * const [small, large] = scanBlocks(cascade, greyImage, { scales: [1, 2] });
  * @throws RangeError if the cascade does not start with block vectors, the image is not grey, or an option is not valid.
  */
 export function scanBlocks(
@@ -95,7 +100,10 @@ export function scanBlocks(
   image: GreyImage,
   options: BlockScanOptions = {},
 ): BlockScores[] {
+  checkOptions(options, ["scales", "stride"]);
+  checkCascade(cascade);
   const { scales = [1], stride = 1 } = options;
+  demand(Array.isArray(scales), "scales", scales, "a list of numbers");
   const stages = blockStages(cascade);
   if (stages.length === 0) throw new RangeError("The cascade does not start with block vectors.");
   if (image.data.byteLength !== image.width * image.height) {

@@ -1,5 +1,6 @@
 import { type Matrix, type Rows, rowOf, toRows, wrapRows } from "@svmface/kernel";
 import { type Cascade, dimensionOf } from "./cascade.js";
+import { checkCascade } from "./check.js";
 import { byteGrid, fitGrid, type Grid } from "./grid.js";
 import { simd } from "./module.js";
 import { packCascade } from "./pack.js";
@@ -36,9 +37,13 @@ function chooseGrid(cascade: Cascade, { data }: Rows): Grid {
 
 /**
  * Runs a cascade on every row of a matrix.
- * @throws RangeError if the rows are not of the cascade's dimension, or not finite.
+ * @example
+ * const { depths, scores } = evaluateCascade(cascade, windows);
+ * const accepted = [...depths].map((depth) => depth === cascade.stages.length);
+ * @throws RangeError if the cascade is not valid, or the rows are not of the cascade's dimension, or not finite.
  */
 export function evaluateCascade(cascade: Cascade, vectors: Matrix): CascadeScores {
+  checkCascade(cascade);
   const rows = toRows(vectors);
   const [count, dimension] = rows.shape;
   if (count > 0 && dimension !== dimensionOf(cascade.shape)) {

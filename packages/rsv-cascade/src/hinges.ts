@@ -1,12 +1,15 @@
-import type { Cascade } from "./cascade.js";
+import type { Cascade, Stage } from "./cascade.js";
+
+/** The stages, with a last one that passes everything. */
+export const withLastStageOpen = (stages: readonly Stage[]): Stage[] =>
+  stages.with(-1, { ...stages[stages.length - 1], threshold: -Infinity });
 
 /** The sums that the SIMD evaluator is to make. It lets all through the last stage that `applyHinges` has yet to judge. */
 export function withoutHinges({ hinges = [], ...cascade }: Cascade): Cascade {
   if (hinges.length === 0) return cascade;
-  const last = cascade.stages.length - 1;
   return {
     ...cascade,
-    stages: cascade.stages.with(last, { ...cascade.stages[last], threshold: -Infinity }),
+    stages: withLastStageOpen(cascade.stages),
     readouts: [...cascade.readouts, ...hinges],
   };
 }

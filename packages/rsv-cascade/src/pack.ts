@@ -87,18 +87,20 @@ export function packCascade(workspace: Workspace<CascadeExports>, cascade: Casca
       packGroup(workspace, bank, shape.channels, first, groups + group++ * GROUP_WORDS * 4);
     }
   }
+  // Vectors past the last stage's are never evaluated.
+  const usedGroups = (slots[stages[stages.length - 1].weights.length - 1] >> 2) + 1;
   // The odd cache line keeps one window's values from all falling into the same cache set.
   const valuesStride = BATCH_SIZE * 16 + 64;
   const record = Int32Array.of(
     shape.channels,
     groups,
-    groupCount,
+    usedGroups,
     packStages(workspace, stages, slots),
     stages.length,
-    workspace.put(interleave(readouts, slots, groupCount)),
+    workspace.put(interleave(readouts, slots, usedGroups)),
     Math.ceil(readouts.length / 4),
     BATCH_SIZE,
-    workspace.allocate(groupCount * valuesStride),
+    workspace.allocate(usedGroups * valuesStride),
     valuesStride,
     workspace.allocate(BATCH_SIZE * 8),
     workspace.allocate((BATCH_SIZE + 1) * 4),

@@ -1,8 +1,11 @@
+import { demandPositive } from "@svmface/checks";
 import type { Cascade } from "./cascade.js";
+import { checkCascade } from "./check.js";
 
 /** Rounds a cascade's vectors to multiples of `step`. Coarser steps compress better; set the thresholds afterwards. */
 export function quantiseCascade(cascade: Cascade, step = 1): Cascade {
-  if (!(step > 0)) throw new RangeError(`step must be above 0, but is ${step}.`);
+  checkCascade(cascade);
+  demandPositive("step", step);
   const banks = cascade.banks.map((bank) => ({
     ...bank,
     vectors: bank.vectors.map((value) => Math.round(value / step) * step + 0),

@@ -15,10 +15,11 @@ import {
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { nestedCascade, shapeFor } from "../src/build/assemble.js";
-import { addVector } from "../src/build/greedy.js";
+import { addVector, grow } from "../src/build/greedy.js";
 import { createSieve } from "../src/build/sieve.js";
 import { mergeTail } from "../src/build/subsets.js";
 import { createTarget } from "../src/build/target.js";
+import { naiveCascade } from "./naive.js";
 import { makeProblem, problems } from "./problems.js";
 
 const builders = [
@@ -31,17 +32,16 @@ const builders = [
 const recalls = fc.double({ min: 0.05, max: 1, noNaN: true });
 const recallOf = (cascade, positives) => measureCascade(cascade, positives).passing.at(-1);
 
-test.each(builders)("%o: recall after quantisation is as asked, and the passing share never rises", (build) =>
+test.each(builders)("%o: recall after quantisation is as asked", (build) =>
   fc.assert(
     fc.asyncProperty(problems, recalls, fc.integer({ min: 1, max: 7 }), async (problem, recall, size) => {
       const { svm, positives, negatives } = problem;
-      const built = await build(svm, { size, positives, negatives, recall, iterations: 5 });
+      const examples = builders.indexOf(build) < 2 ? {} : { positives, negatives, recall };
+      const built = await build(svm, { size, ...examples });
       const cascade = setThresholds(quantiseCascade(built, 0.125), positives, { recall });
       expect(cascade.stages).toHaveLength(size);
       expect(recallOf(cascade, positives)).toBeGreaterThanOrEqual(recall);
       expect(recallOf(cascade, positives)).toBeLessThan(recall + 2 / positives.length);
-      const { passing } = measureCascade(cascade, negatives);
-      for (let i = 1; i < size; i++) expect(passing[i]).toBeLessThanOrEqual(passing[i - 1]);
     }),
     { numRuns: 15 },
   ),
@@ -80,6 +80,65 @@ test("each merge that is accepted lowers the cost so far, as the evaluator measu
   );
   expect(merges).toBeGreaterThan(10);
 });
+
+test("each stage takes the waiting vector that lets the fewest negatives pass", async () => {
+  let reordered = 0;
+  await fc.assert(
+    fc.asyncProperty(problems, async ({ svm, positives, negatives }) => {
+      const target = createTarget(svm);
+      const sieve = createSieve(target, 4, { positives, negatives, recall: 0.8 });
+      const candidates = (await grow(target, [], 4, {})).toReversed();
+      const ordered = await sieve.append(sieve.empty, candidates, {});
+      for (let draft = ordered; draft.previous; draft = draft.previous) {
+        for (const waiting of ordered.basis.slice(draft.basis.length)) {
+          const other = await sieve.append(draft.previous, [waiting], {});
+          expect(draft.negatives.length).toBeLessThanOrEqual(other.negatives.length);
+        }
+      }
+      if (ordered.basis[0].point !== candidates[0].point) reordered++;
+    }),
+    { numRuns: 10 },
+  );
+  expect(reordered).toBeGreaterThan(3);
+});
+
+test("the passing shares are those of the definition", async () => {
+  const { svm, positives, negatives } = makeProblem();
+  const cascade = setThresholds(await buildRomdhaniCascade(svm, { size: 4 }), positives, { recall: 0.7 });
+  const depths = negatives.map((row) => naiveCascade(cascade, row).depth);
+  const expected = [0, 1, 2, 3].map(
+    (stage) => depths.filter((depth) => depth > stage).length / depths.length,
+  );
+  expect(expected[3]).toBeLessThan(expected[0] - 0.01);
+  expect([...measureCascade(cascade, negatives).passing]).toEqual(
+    expected.map((share) => expect.closeTo(share, 2)),
+  );
+});
+
+test.for([0, 2])(
+  "after a cascade with hinges and %i read-outs, the score is still the SVM's",
+  async (readoutCount) => {
+    const { svm, positives } = makeProblem();
+    const plain = await buildRomdhaniCascade(svm, { size: 3 });
+    const { weights } = plain.stages[2];
+    // The last stage passes all, but only with what its hinge adds.
+    const hinge = {
+      weights: weights.map(() => 0),
+      bias: 50,
+      gains: new Float32Array(readoutCount + 1).fill(2),
+    };
+    const stages = plain.stages.map((stage, s) => ({ ...stage, threshold: s === 2 ? 80 : -Infinity }));
+    const hinged = { ...plain, stages, readouts: plain.stages.slice(0, readoutCount), hinges: [hinge] };
+    const [before, after] = [hinged, appendSvm(hinged, svm)].map((each) => evaluateCascade(each, positives));
+    for (const [i, expected] of evaluateExpansion(svm, positives).entries()) {
+      expect(before.depths[i]).toBe(3);
+      expect(after.scores[i]).toBeCloseTo(expected, 2);
+      if (after.depths[i] === 4 && readoutCount > 0)
+        expect(after.readouts.get(i, 1)).toBeCloseTo(before.readouts.get(i, 1), 2);
+    }
+    expect(after.depths).toContain(4);
+  },
+);
 
 test("the Romdhani cascade's stages are the reduced sets of their sizes", async () => {
   const { svm, negatives } = makeProblem();

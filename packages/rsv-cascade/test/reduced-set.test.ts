@@ -26,7 +26,7 @@ test("reduced sets are nested, and their distance from the SVM never grows with 
 test("the weights are the least-squares ones: the residual is orthogonal to every vector", () =>
   fc.assert(
     fc.asyncProperty(problems, sizes, fc.boolean(), async ({ svm }, size, joint) => {
-      const set = await (joint ? reduce : buildReducedSet)(svm, { size, iterations: 10 });
+      const set = await (joint ? reduce(svm, { size, iterations: 10 }) : buildReducedSet(svm, { size }));
       for (const z of listOf(set.vectors)) expect(sumAt(set, z)).toBeCloseTo(sumAt(svm, z), 3);
     }),
   ));
@@ -102,7 +102,9 @@ test("bad input is refused by its cause", async () => {
     /number of weights is 3.*80/,
   );
   await expect(buildReducedSet({ ...svm, weights: svm.weights.map(() => NaN) })).rejects.toThrow(/finite/);
-  await expect(reduce({ ...svm, vectors: { shape: [1e4, 1e6] } })).rejects.toThrow(/10000 × 1000000/);
+  await expect(
+    reduce({ ...svm, vectors: { shape: [1e4, 1e6] }, weights: new Float64Array(1e4) }),
+  ).rejects.toThrow(/10000 × 1000000/);
   await expect(refineReducedSet(svm, { vectors: [[1]] })).rejects.toThrow(/reduced vectors is 1.*SVM's, 6/);
 });
 

@@ -1,4 +1,5 @@
 import { createRandom } from "@svmface/kernel";
+import { evaluateCascade } from "@svmface/rsv-cascade";
 import {
   appendSvm,
   buildRomdhaniCascade,
@@ -35,6 +36,21 @@ test("refitting keeps the vectors and the recall, and mostly lets fewer negative
     { numRuns: 20 },
   );
   expect(gain).toBeGreaterThan(0);
+});
+
+test("hinges count only in the last stage, where their gains are fitted too", async () => {
+  const { svm, positives, negatives } = makeProblem();
+  const plain = await buildRomdhaniCascade(svm, { exits: [2, 4, 8] });
+  const hinge = { ...plain.stages[1], gains: Float32Array.of(-40, 3) };
+  const options = { positives, negatives, recall: 0.9 };
+  const without = await refitStages(plain, options);
+  const refitted = await refitStages({ ...plain, readouts: [plain.stages[0]], hinges: [hinge] }, options);
+  expect(refitted.stages.slice(0, 2)).toEqual(without.stages.slice(0, 2));
+  expect(refitted.hinges[0].gains[1]).toBe(3);
+  const accepted = (cascade, rows) =>
+    evaluateCascade(cascade, rows).depths.filter((depth) => depth === 3).length;
+  expect(accepted(refitted, positives)).toBe(108);
+  expect(accepted(refitted, negatives)).toBeLessThanOrEqual(accepted(without, negatives) + 4);
 });
 
 test("refitting refuses several banks, and a lack of negatives", async () => {

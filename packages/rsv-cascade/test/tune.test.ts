@@ -93,3 +93,36 @@ test("refuses examples that do not fit, and stops when aborted", async () => {
   await expect(tuneCascade(start, { ...draw(), positives: [[1]] })).rejects.toThrow("needs 2 values");
   await expect(tuneCascade(start, draw(), { signal: AbortSignal.abort() })).rejects.toThrow("aborted");
 });
+
+test.for([
+  [
+    "positives",
+    {
+      positives: [
+        [1, 2],
+        [3, Number.NaN],
+      ],
+      targets: [[0], [0]],
+    },
+    "row 1 of positives is NaN",
+  ],
+  ["negatives", { negatives: [[[1, 2]], [[Infinity, 2]]] }, "row 0 of negatives is Infinity"],
+  ["a value past float32", { negatives: [[[1e300, 2]]] }, "row 0 of negatives is 1e+300"],
+  ["targets", { positives: [[1, 2]], targets: [[Infinity]] }, "row 0 of targets is Infinity"],
+  ["one pool in place of a list", { negatives: [[1, 2]] }, "pass [negatives]"],
+])("refuses %s that it cannot learn from", ([, change, message]) =>
+  expect(tuneCascade(start, { ...draw(), ...change })).rejects.toThrow(message),
+);
+
+test.for([
+  [{ steps: Number.NaN }, "steps is NaN"],
+  [{ rates: [1, Number.NaN] }, "rates[1] is NaN"],
+  [{ rates: 1 }, "rates is 1"],
+  [{ decay: Number.NaN }, "decay is NaN"],
+  [{ readoutWeight: -1 }, "readoutWeight is -1"],
+  [{ rounding: { step: 0, bits: 4 } }, "rounding.step is 0"],
+  [{ rounding: { step: 1 } }, "rounding.bits is undefined"],
+  [{ steps: 40, rates: [1e38, 1e38] }, "diverged"],
+])("refuses the options %j", ([options, message]) =>
+  expect(tuneCascade(start, draw(), options)).rejects.toThrow(message),
+);

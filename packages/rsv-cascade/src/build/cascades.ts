@@ -1,6 +1,6 @@
 // The two cascades that need nothing but the SVM.
 
-import { demandCount } from "@svmface/checks";
+import { checkOptions, demand, demandCount } from "@svmface/checks";
 import type { Expansion } from "@svmface/kernel";
 import type { Cascade, Shape } from "../cascade.js";
 import { disjointCascade, markBlocks, nestedCascade, shapeFor } from "./assemble.js";
@@ -8,7 +8,7 @@ import type { Basis } from "./basis.js";
 import { grow } from "./greedy.js";
 import { type BlockOptions, constraintFor } from "./haar.js";
 import { optimise } from "./joint.js";
-import { subtask } from "./options.js";
+import { subtask, TASK_OPTIONS } from "./options.js";
 import type { ReducedSetOptions, RefineOptions } from "./reduced-set.js";
 import { createTarget } from "./target.js";
 
@@ -19,6 +19,8 @@ export interface CascadeOptions extends ReducedSetOptions {
   readonly blocks?: boolean | BlockOptions;
 }
 
+export const CASCADE_OPTIONS = ["size", "seed", "shape", "blocks", ...TASK_OPTIONS] as const;
+
 export interface StageOptions extends CascadeOptions {
   /** The number of vectors that each stage uses, in rising order. It replaces `size`. Default: 1, 2, … `size`. */
   readonly exits?: readonly number[];
@@ -27,7 +29,7 @@ export interface StageOptions extends CascadeOptions {
 function stageSizesOf({ size = 100, exits }: StageOptions): readonly number[] {
   demandCount("size", size);
   if (!exits) return Array.from({ length: size }, (_, i) => i + 1);
-  demandCount("The length of exits", exits.length);
+  demand(Array.isArray(exits) && exits.length > 0, "exits", exits, "a list of the stages' sizes");
   for (const [i, vectors] of exits.entries()) demandCount(`exits[${i}]`, vectors, (exits[i - 1] ?? 0) + 1);
   return exits;
 }
@@ -35,9 +37,13 @@ function stageSizesOf({ size = 100, exits }: StageOptions): readonly number[] {
 /**
  * Romdhani's cascade (§4.3.2): stage n uses the first n vectors of one greedy reduced set, with weights of its own.
  * With `blocks` it is the H-RVM of Rätsch et al. No stage rejects early until `setThresholds` is applied.
+ * @example
+ * const open = await buildRomdhaniCascade(svm, { exits: [4, 16, 64] });
+ * const cascade = setThresholds(open, positives, { recall: 0.99 });
  * @throws RangeError if `exits` does not rise or the shape does not fit; otherwise as `buildReducedSet`.
  */
 export async function buildRomdhaniCascade(svm: Expansion, options: StageOptions = {}): Promise<Cascade> {
+  checkOptions(options, ["exits", ...CASCADE_OPTIONS]);
   const sizes = stageSizesOf(options);
   const target = createTarget(svm, options.seed);
   const shape = shapeFor(svm, options.shape);
@@ -60,6 +66,7 @@ export async function buildBurgesCascade(
   svm: Expansion,
   options: StageOptions & RefineOptions = {},
 ): Promise<Cascade> {
+  checkOptions(options, ["exits", "iterations", ...CASCADE_OPTIONS]);
   const { iterations = 100 } = options;
   demandCount("iterations", iterations, 0);
   const sizes = stageSizesOf(options);

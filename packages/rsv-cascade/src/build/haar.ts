@@ -1,7 +1,7 @@
 // Haar-like reduced vectors (Rätsch, Romdhani and Vetter, §3). A dense vector is quantised to v levels and smoothed by an
 // opening or a closing. Annealing chooses those so as to minimise ‖w − Σ βφ(z)‖² + weight · (4n + v), for n rectangles.
 
-import { demand, demandCount } from "@svmface/checks";
+import { checkOptions, demand, demandCount } from "@svmface/checks";
 import { closing, opening, operationsOf, type Pattern, quantise } from "@svmface/integral-image";
 import type { Random } from "@svmface/kernel";
 import type { Shape } from "../cascade.js";
@@ -109,6 +109,7 @@ export type Constraint = (basis: Basis, from: number) => Basis;
 export function constraintFor(target: Target, shape: Shape, blocks?: boolean | BlockOptions): Constraint {
   if (!blocks) return (basis) => basis;
   const options = blocks === true ? {} : blocks;
+  checkOptions(options, ["price", "steps"]);
   const { price = 0, steps = 0 } = options;
   demand(shape.channels === 1, "shape.channels", shape.channels, "1 for block vectors");
   demand(price >= 0 && price <= 1, "blocks.price", price, "from 0 to 1");

@@ -1,5 +1,8 @@
 import type { TaskOptions } from "@svmface/kernel";
 
+/** The options that all builders take. */
+export const TASK_OPTIONS = ["onProgress", "signal"] as const;
+
 /** Options for one piece of a task, whose progress is reported as that of the whole. */
 export const subtask = (
   { signal, onProgress }: TaskOptions,

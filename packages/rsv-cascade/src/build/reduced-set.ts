@@ -1,10 +1,10 @@
-import { demandCount } from "@svmface/checks";
+import { checkOptions, demandCount } from "@svmface/checks";
 import { type Expansion, evaluateExpansion, type TaskOptions } from "@svmface/kernel";
-import { shapeOf } from "@svmface/kernel/internal";
 import { dot } from "./algebra.js";
 import { grow } from "./greedy.js";
 import { assess, optimise } from "./joint.js";
-import { createTarget, type GaussianExpansion, gaussianKernelOf } from "./target.js";
+import { TASK_OPTIONS } from "./options.js";
+import { checkedSvm, createTarget, type GaussianExpansion } from "./target.js";
 
 export interface ReducedSetOptions extends TaskOptions {
   /** The number of vectors. Default: 100. */
@@ -28,6 +28,7 @@ export async function buildReducedSet(
   svm: Expansion,
   options: ReducedSetOptions = {},
 ): Promise<GaussianExpansion> {
+  checkOptions(options, ["size", "seed", ...TASK_OPTIONS]);
   const { size = 100, seed } = options;
   demandCount("size", size);
   const target = createTarget(svm, seed);
@@ -41,9 +42,10 @@ export async function buildReducedSet(
  */
 export async function refineReducedSet(
   svm: Expansion,
-  set: Pick<GaussianExpansion, "vectors">,
+  set: Pick<Expansion, "vectors">,
   options: RefineOptions = {},
 ): Promise<GaussianExpansion> {
+  checkOptions(options, ["iterations", ...TASK_OPTIONS]);
   const { iterations = 100 } = options;
   demandCount("iterations", iterations, 0);
   const target = createTarget(svm);
@@ -54,24 +56,32 @@ export async function refineReducedSet(
 /**
  * Shrinks a Gaussian SVM to at most `size` vectors, by both of Burges's phases. One that is already that small is
  * returned as it is.
+ * @example
+ * const small = await reduce(toExpansion(model), { size: 20 });
+ * const scores = evaluateExpansion(small, vectors);
  * @throws As `buildReducedSet`.
  */
 export async function reduce(
   svm: Expansion,
   options: ReducedSetOptions & RefineOptions = {},
 ): Promise<GaussianExpansion> {
-  const { size = 100 } = options;
+  checkOptions(options, ["size", "seed", "iterations", ...TASK_OPTIONS]);
+  const { size = 100, seed, iterations = 100, ...task } = options;
   demandCount("size", size);
-  if (shapeOf(svm.vectors)[0] <= size) return { ...svm, kernel: gaussianKernelOf(svm) };
-  return refineReducedSet(svm, await buildReducedSet(svm, options), options);
+  demandCount("iterations", iterations, 0);
+  const gaussian = checkedSvm(svm);
+  if (gaussian.weights.length <= size) return gaussian;
+  const set = await buildReducedSet(svm, { size, seed, ...task });
+  return refineReducedSet(svm, set, { iterations, ...task });
 }
 
 /**
  * ‖w − w̄‖ of Definition 4.1: how far apart two expansions are in the kernel's feature space. Biases aside, their scores
  * differ by at most this on any input.
- * @throws RangeError if their kernels differ.
+ * @throws RangeError unless both have the same Gaussian kernel.
  */
-export function distanceBetween(a: GaussianExpansion, b: GaussianExpansion): number {
+export function distanceBetween(first: Expansion, second: Expansion): number {
+  const [a, b] = [checkedSvm(first), checkedSvm(second)];
   if (a.kernel.gamma !== b.kernel.gamma) {
     throw new RangeError(`The expansions have different gammas: ${a.kernel.gamma} and ${b.kernel.gamma}.`);
   }

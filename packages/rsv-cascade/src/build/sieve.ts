@@ -5,7 +5,6 @@ import { pace, range } from "@svmface/kernel/internal";
 import { leastBy } from "./algebra.js";
 import { type Basis, type Candidate, extend, weightsOf } from "./basis.js";
 import { createKernelRows, type Point } from "./field.js";
-
 import type { Target } from "./target.js";
 import { createThresholder, type ThresholdRule } from "./thresholds.js";
 
@@ -15,6 +14,8 @@ export interface Calibration extends ThresholdRule {
   /** Typical input to reject, on which the cost is measured. */
   readonly negatives: Matrix;
 }
+
+export const CALIBRATION_OPTIONS = ["positives", "negatives", "recall", "margin"] as const;
 
 /** A cascade of one stage for each member of its basis. */
 export interface Draft {

@@ -1,18 +1,18 @@
 // The cascades of §4.4. Each stage adds one vector, as in Romdhani's; but runs of vectors are optimised together, and put in
 // the order that rejects negatives soonest.
 
-import { demandCount } from "@svmface/checks";
+import { checkOptions, demand, demandCount } from "@svmface/checks";
 import type { Expansion, TaskOptions } from "@svmface/kernel";
 import type { Cascade } from "../cascade.js";
 import { leastBy } from "./algebra.js";
 import { markBlocks, nestedCascade, shapeFor } from "./assemble.js";
 import type { Basis } from "./basis.js";
-import type { CascadeOptions } from "./cascades.js";
+import { CASCADE_OPTIONS, type CascadeOptions } from "./cascades.js";
 import { addVector, grow } from "./greedy.js";
 import { type Constraint, constraintFor } from "./haar.js";
 import { optimise } from "./joint.js";
 import { subtask } from "./options.js";
-import { type Calibration, createSieve, type Draft, type Sieve } from "./sieve.js";
+import { CALIBRATION_OPTIONS, type Calibration, createSieve, type Draft, type Sieve } from "./sieve.js";
 import { createTarget, type Target } from "./target.js";
 import { setThresholds } from "./thresholds.js";
 
@@ -21,12 +21,14 @@ export interface CalibratedOptions extends CascadeOptions, Calibration {
   readonly iterations?: number;
 }
 
+const CALIBRATED_OPTIONS = [...CALIBRATION_OPTIONS, "iterations", ...CASCADE_OPTIONS] as const;
+
 export interface SubsetOptions extends CalibratedOptions {
-  /** The most vectors that one merge optimises together.  Default: 8. */
+  /** The most vectors that one merge optimises together. Default: 8. */
   readonly maxSubset?: number;
   /**
    * Whether a merge may take in vectors of earlier merges. Algorithm 4.2 does not allow it, which is several times quicker
-   * to build but gives a dearer cascade. Default: true.
+   * to build but gives a cascade that is slower to run. Default: true.
    */
   readonly overlap?: boolean;
   /**
@@ -78,7 +80,8 @@ async function appendSubset(builder: Builder, draft: Draft, basis: Basis, task: 
  * @throws RangeError if the examples are missing or of the wrong length, an option is out of range, or the
  * kernel is not Gaussian.
  */
-export function buildOptimalSetCascade(svm: Expansion, options: CalibratedOptions): Promise<Cascade> {
+export async function buildOptimalSetCascade(svm: Expansion, options: CalibratedOptions): Promise<Cascade> {
+  checkOptions(options, CALIBRATED_OPTIONS);
   return build(svm, options, 100, async (builder) => {
     const greedy = await grow(builder.target, [], builder.size, options);
     return appendSubset(builder, builder.sieve.empty, greedy, options);
@@ -89,7 +92,8 @@ export function buildOptimalSetCascade(svm: Expansion, options: CalibratedOption
  * The Pair Optimisation cascade (§4.4.4): the vectors are optimised two at a time. Its thresholds are set.
  * @throws As `buildOptimalSetCascade`.
  */
-export function buildPairCascade(svm: Expansion, options: CalibratedOptions): Promise<Cascade> {
+export async function buildPairCascade(svm: Expansion, options: CalibratedOptions): Promise<Cascade> {
+  checkOptions(options, CALIBRATED_OPTIONS);
   return build(svm, options, 10, async (builder) => {
     const { target, sieve, size } = builder;
     let draft = sieve.empty;
@@ -119,13 +123,17 @@ export async function mergeTail(
 /**
  * The Incremental Subset Optimisation cascade (Algorithm 4.2): after each new vector, the last 2, 3, … vectors are
  * tried as subsets, and the one that lowers the cost on the negatives most is kept. Its thresholds are set.
+ * @example
+ * const cascade = await buildSubsetCascade(svm, { size: 20, positives, negatives, recall: 0.99 });
  * @throws As `buildOptimalSetCascade`.
  */
-export function buildSubsetCascade(svm: Expansion, options: SubsetOptions): Promise<Cascade> {
+export async function buildSubsetCascade(svm: Expansion, options: SubsetOptions): Promise<Cascade> {
+  checkOptions(options, ["maxSubset", "overlap", "stopRate", ...CALIBRATED_OPTIONS]);
+  const { maxSubset = 8, overlap = true, stopRate } = options;
+  demandCount("maxSubset", maxSubset);
+  demand(stopRate === undefined || (stopRate >= 0 && stopRate <= 1), "stopRate", stopRate, "from 0 to 1");
   return build(svm, options, 10, async (builder) => {
     const { target, sieve, constrain, size } = builder;
-    const { maxSubset = 8, overlap = true, stopRate = -1 } = options;
-    demandCount("maxSubset", maxSubset);
     let draft = sieve.empty;
     let mergeable = 0;
     while (draft.basis.length < size) {
@@ -134,7 +142,7 @@ export function buildSubsetCascade(svm: Expansion, options: SubsetOptions): Prom
       const grown = await sieve.append(draft, longer.slice(-1), task);
       draft = await mergeTail(builder, grown, Math.min(++mergeable, maxSubset), task);
       if (draft !== grown && !overlap) mergeable = 0;
-      if (draft.negatives.length <= stopRate * sieve.empty.negatives.length) break;
+      if (stopRate !== undefined && draft.negatives.length <= stopRate * sieve.empty.negatives.length) break;
     }
     return draft;
   });

@@ -43,11 +43,22 @@ export interface Target {
 
 const mean = (values: Float64Array) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-/** @throws RangeError unless the expansion has a valid Gaussian kernel. */
-export function gaussianKernelOf({ kernel, vectors }: Expansion): GaussianKernel {
+/** @throws RangeError unless this is an expansion with a Gaussian kernel, and a finite weight for each vector. */
+export function checkedSvm(svm: Expansion): GaussianExpansion {
+  if (!(svm?.kernel && svm.vectors && svm.weights?.length >= 0)) {
+    throw new RangeError(
+      "The SVM must be an expansion of kernel, vectors, weights and bias. " +
+        "toExpansion makes one of a trained model, and JSON does not keep one.",
+    );
+  }
+  const { kernel, vectors, weights, bias } = svm;
+  const [count, dimension] = shapeOf(vectors);
   demand(kernel.type === "gaussian", "kernel.type", kernel.type, '"gaussian"');
-  checkKernel(kernel, shapeOf(vectors)[1]);
-  return kernel;
+  checkKernel(kernel, dimension);
+  demand(weights.length === count, "The number of weights", weights.length, `that of the vectors, ${count}`);
+  for (const weight of weights) demand(Number.isFinite(weight), "A weight", weight, "a finite number");
+  demand(Number.isFinite(bias), "The bias", bias, "a finite number");
+  return { ...svm, kernel };
 }
 
 function checkedRows(matrix: Matrix, name: string): Rows {
@@ -63,10 +74,9 @@ function checkedRows(matrix: Matrix, name: string): Rows {
 }
 
 export function createTarget(svm: Expansion, seed = 0): Target {
-  const kernel = gaussianKernelOf(svm);
+  const { kernel } = checkedSvm(svm);
   const rows = checkedRows(svm.vectors, "support vectors");
   const [count, dimension] = rows.shape;
-  for (const weight of svm.weights) demand(Number.isFinite(weight), "A weight", weight, "a finite number");
   const random = createRandom(seed);
   // Solvers list one class and then the other. Mixed, the float32 partial sums stay small.
   const order = random.permutation(count);

@@ -1,7 +1,8 @@
-import { demand, demandCount } from "@svmface/checks";
+import { checkOptions, demand, demandCount } from "@svmface/checks";
 import { type Expansion, evaluateExpansion, type Matrix } from "@svmface/kernel";
 import { shapeOf } from "@svmface/kernel/internal";
 import type { Cascade } from "../cascade.js";
+import { checkCascade } from "../check.js";
 import { evaluateCascade } from "../evaluate.js";
 
 /** How the thresholds follow from a set of positives. */
@@ -21,7 +22,8 @@ export type Thresholder = (stage: number, sums: Float32Array) => number;
 export function createThresholder(rule: ThresholdRule, stages: number, positives: number): Thresholder {
   const { recall = 1, margin = 0 } = rule;
   demandCount("The number of positives", positives);
-  demand(margin >= 0, "margin", margin, "at least 0");
+  demand(margin >= 0 && margin < Infinity, "margin", margin, "a finite number of at least 0");
+  demand(typeof recall === "number" || Array.isArray(recall), "recall", recall, "a number or a list");
   if (typeof recall !== "number" && recall.length !== stages) {
     throw new RangeError(`There are ${stages} stages but ${recall.length} recalls.`);
   }
@@ -45,9 +47,13 @@ export function marginRule(svm: Expansion, positives: Matrix): ThresholdRule {
 /**
  * The cascade with the highest thresholds that the rule allows on these positives. Quantise first: the recall is
  * guaranteed for the cascade as it is given.
+ * @example
+ * const cascade = setThresholds(quantiseCascade(open), positives, { recall: 0.98 });
  * @throws RangeError if there are no positives, or the rule is out of range.
  */
 export function setThresholds(cascade: Cascade, positives: Matrix, rule: ThresholdRule = {}): Cascade {
+  checkOptions(rule, ["recall", "margin"]);
+  checkCascade(cascade);
   const thresholdFor = createThresholder(rule, cascade.stages.length, shapeOf(positives)[0]);
   const stages = [...cascade.stages];
   stages.forEach((stage, index) => {
@@ -73,8 +79,8 @@ export interface CascadeMeasure {
  */
 export function measureCascade(cascade: Cascade, inputs: Matrix): CascadeMeasure {
   demandCount("The number of inputs", shapeOf(inputs)[0]);
-  const { stages } = cascade;
   const { depths } = evaluateCascade(cascade, inputs);
+  const { stages } = cascade;
   const passed = new Float64Array(stages.length);
   let evaluations = 0;
   for (const depth of depths) {

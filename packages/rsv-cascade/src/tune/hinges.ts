@@ -21,7 +21,7 @@ export function createHinges(
   );
 
   return {
-    descend: parameters.descend,
+    parameters,
     gainsOf: (hinge: number) =>
       floats(parameters.values)
         .slice(hinge * count, (hinge + 1) * count)

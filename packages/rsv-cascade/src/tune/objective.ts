@@ -1,3 +1,4 @@
+import { demand } from "@svmface/checks";
 import { type Matrix, type Random, type Rows, rowOf, toRows } from "@svmface/kernel";
 import { type Cascade, dimensionOf } from "../cascade.js";
 
@@ -19,15 +20,25 @@ const STRAY_WEIGHT = 0.1;
 /** A read-out's error counts by its square up to this many deviations of its target, and linearly beyond. */
 const HUBER_LIMIT = 0.3;
 
-function checked(matrix: Matrix, name: string, width: number): Rows {
+/** Tuning works in float32, in which anything larger is infinite. */
+const isUsable = (value: number) => Number.isFinite(Math.fround(value));
+
+function checked(matrix: Matrix, name: string, width: number, accepts = isUsable): Rows {
   const rows = toRows(matrix, name);
   if (rows.shape[0] > 0 && rows.shape[1] !== width) {
     throw new RangeError(
       `The cascade needs ${width} values in a row of ${name}, but it has ${rows.shape[1]}.`,
     );
   }
+  const { data } = rows;
+  const bad = data instanceof Uint8Array ? -1 : data.findIndex((value) => !accepts(value));
+  demand(bad < 0, `A value in row ${Math.floor(bad / width)} of ${name}`, data[bad], "a finite number");
   return rows;
 }
+
+/** A pool is a matrix, so a list of lists of numbers is one pool where a list of them was wanted. */
+const isListOfPools = (pools: readonly Matrix[]) =>
+  Array.isArray(pools) && pools.every((pool) => typeof pool?.[0] !== "number" && pool instanceof Object);
 
 function spreadOf(targets: Rows, column: number): number {
   const known = Array.from({ length: targets.shape[0] }, (_, row) => targets.get(row, column)).filter(
@@ -37,7 +48,9 @@ function spreadOf(targets: Rows, column: number): number {
   return Math.sqrt(known.reduce((sum, value) => sum + (value - mean) ** 2, 0) / known.length) || 1;
 }
 
-/** Draws batches, half of them positive, and judges outputs: a logistic loss for stages, and Huber's for read-outs. */
+export type Objective = ReturnType<typeof createObjective>;
+
+/** Draws batches, half of them positive, and gives the slopes of the loss: a logistic loss for stages, and Huber's for read-outs. */
 export function createObjective(
   cascade: Cascade,
   examples: TuningExamples,
@@ -48,7 +61,17 @@ export function createObjective(
   const stageCount = cascade.stages.length;
   const readoutCount = cascade.readouts.length;
   const positives = checked(examples.positives, "positives", dimension);
-  const targets = checked(examples.targets ?? [], "targets", readoutCount);
+  const targets = checked(
+    examples.targets ?? [],
+    "targets",
+    readoutCount,
+    (value) => Number.isNaN(value) || isUsable(value),
+  );
+  if (!isListOfPools(examples.negatives)) {
+    throw new RangeError(
+      "negatives must be a list of matrices, one for each stage. For one pool, pass [negatives].",
+    );
+  }
   const filled = examples.negatives
     .map((pool, stage) => ({
       rows: checked(pool, "negatives", dimension),
@@ -89,7 +112,7 @@ export function createObjective(
     },
 
     /** Writes the loss's slope against each output of the batch last drawn. */
-    judge(outputs: Float32Array, slopes: Float32Array, width: number) {
+    writeSlopes(outputs: Float32Array, slopes: Float32Array, width: number) {
       slopes.fill(0);
       for (let row = 0; row < drawn.length; row++) {
         const positive = row % 2 === 0;

@@ -89,6 +89,7 @@ export function createRegionTuner(
 
   return {
     numbers: layout.numbers,
+    parameters: { vectors, weights },
     /** U, with a row for each vector. */
     weights: () => floats(weights.values, count * width),
     /** The mean and the deviation of each vector's kernel values, over the last batch. */
@@ -143,7 +144,7 @@ export function createRegionTuner(
       );
     },
 
-    /** Finds the slopes. Output `o` may use only the cascade's first `reach[o]` vectors. */
+    /** Finds the slopes; those of the vectors are halved, which Adam does not notice. Output `o` may use only the cascade's first `reach[o]` vectors. */
     backward(reach: readonly number[]) {
       wasm.multiplyAdd(
         weights.slopes,
