@@ -77,5 +77,7 @@ const model = {
 await executor.close();
 await writeModel(
   "packages/face/models/face.svmf",
-  await calibrateModel(model, await loadSet(data, "validation"), FACE_PLAN),
+  await calibrateModel(model, await loadSet(data, "validation"), {
+    falsePositives: FACE_PLAN.falsePositives,
+  }),
 );

@@ -56,7 +56,8 @@ export async function openAlbum(folder: string, options: AnnotateOptions) {
   // The browser gets the pixels that training will see, whatever the file's format and orientation.
   async function makePreview(path: string) {
     const image = await readImage(path);
-    const found = models.length > 0 ? detector.detect(image, options) : [];
+    const { minSize, maxSize, threshold, maxRoll } = options;
+    const found = models.length > 0 ? detector.detect(image, { minSize, maxSize, threshold, maxRoll }) : [];
     const suggestions = found.map(
       ({ x, y, width, height, label }): EditedBox => ({ x, y, width, height, label }),
     );

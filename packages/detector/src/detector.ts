@@ -1,5 +1,7 @@
-import type { Box, Image } from "@svmface/image/internal";
+import type { Box, Image, Size } from "@svmface/image/internal";
 import { blockCandidates, hasBlocks } from "./block-scan.js";
+import { checkModel } from "./check.js";
+import { MODEL_KIND } from "./format.js";
 import { createEngine, type Frame } from "./frame.js";
 import { group } from "./group.js";
 import { merge } from "./merge.js";
@@ -7,6 +9,7 @@ import { type Model, passesOf } from "./model.js";
 import { checkDetectOptions, type DetectOptions, rollsFor, sizesFor } from "./options.js";
 import { boxOf, type Candidate, type Point, wrapAngle } from "./pose.js";
 import { candidatesOf, scanWindows } from "./scan.js";
+import { chanceOf } from "./score.js";
 import { locate, verify } from "./verify.js";
 
 export interface Landmark extends Point {
@@ -36,14 +39,12 @@ export interface Detector {
 /** Sizes are estimates, so a detection may be this many times past `minSize` or `maxSize`. */
 const SIZE_TOLERANCE = 1.15;
 
-/** A candidate in the user's terms. */
-export function toDetection(
-  candidate: Candidate,
-  { label, aspect, landmarks, calibration }: Model,
-): Detection {
+/** A candidate in the user's terms. Its score depends on the size of the `photo` that it was found in. */
+export function toDetection(candidate: Candidate, model: Model, photo: Size): Detection {
+  const { label, aspect, landmarks } = model;
   return {
     ...boxOf(candidate, aspect),
-    score: 1 / (1 + Math.exp(-calibration.gain * candidate.score - calibration.bias)),
+    score: chanceOf(candidate, model, photo),
     label,
     roll: (wrapAngle(candidate.roll) * 180) / Math.PI,
     landmarks: candidate.landmarks.map(({ x, y }, i) => ({ name: landmarks[i], x, y })),
@@ -78,23 +79,37 @@ export function findCandidates(
   });
 }
 
-/** A detector for one model, or for several that then share one pyramid. It keeps up to 64 MB between calls. */
-export function createDetector(model: Model | readonly Model[]): Detector {
+/** Like `detect`, with options that are already checked. `image` may be a piece of a `photo`, and is scored as that. */
+export type PieceDetector = (image: Image, options: DetectOptions, photo?: Size) => Detection[];
+
+export function createPieceDetector(model: Model | readonly Model[]): PieceDetector {
   const models = [model].flat();
-  if (!models.every((each) => each?.scan))
-    throw new TypeError("createDetector takes models; decodeModel makes one of bytes.");
+  for (const each of models) checkModel(each, MODEL_KIND);
   const engine = createEngine(passesOf(models));
+  return (image, options, photo) =>
+    engine(image, (frame) =>
+      findCandidates(frame, models, options).flatMap((candidates, index) => {
+        const { threshold = models[index].defaults.threshold } = options;
+        return candidates
+          .map((each) => toDetection(each, models[index], photo ?? frame))
+          .filter(({ score }) => score >= threshold);
+      }),
+    ).sort((a, b) => b.score - a.score);
+}
+
+/**
+ * A detector for one model, or for several that then share one pyramid. It keeps up to 64 MB between calls.
+ * @throws TypeError or RangeError, saying what is wrong with a model.
+ * @example
+ * const detector = createDetector(decodeModel(bytes));
+ * for (const { x, y, width, height, score } of detector.detect(image, { minSize: 40 })) draw(x, y, width, height, score);
+ */
+export function createDetector(model: Model | readonly Model[]): Detector {
+  const detect = createPieceDetector(model);
   return {
     detect(image, options = {}) {
       checkDetectOptions(options);
-      return engine(image, (frame) => findCandidates(frame, models, options))
-        .flatMap((candidates, index) => {
-          const { threshold = models[index].defaults.threshold } = options;
-          return candidates
-            .map((each) => toDetection(each, models[index]))
-            .filter(({ score }) => score >= threshold);
-        })
-        .sort((a, b) => b.score - a.score);
+      return detect(image, options);
     },
   };
 }

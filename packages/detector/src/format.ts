@@ -1,74 +1,28 @@
-import { findFeaturesProblem, layoutOf } from "@svmface/image/internal";
-import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
-import { findCascadeProblem } from "@svmface/rsv-cascade/internal";
-import { type Model, type Pass, passesOf } from "./model.js";
-import { POSE_READOUTS } from "./pose.js";
+import { damaged, decodeContainer, encodeChecked } from "@svmface/kernel/container";
+import type { Model } from "./model.js";
+import { findModelProblem } from "./problems.js";
+import { USUAL_PHOTO_PIXELS } from "./score.js";
 
-const FORMAT = { kind: "detector", version: 1, findProblem: findModelProblem };
-const MAX_WINDOW_PIXELS = 256;
-
-type Limit = [name: string, value: unknown, low: number, high: number];
-
-export function findRangeProblem(limits: Limit[]): string | undefined {
-  const broken = limits.find(
-    ([, value, low, high]) => !(typeof value === "number" && value >= low && value <= high),
-  );
-  return broken && `its ${broken[0]} is ${broken[1]}, not from ${broken[2]} to ${broken[3]}`;
-}
-
-function findPassProblem({ features, objectSize, cascade }: Pass, landmarkCount: number): string | undefined {
-  const featuresProblem = findFeaturesProblem(features);
-  if (featuresProblem) return featuresProblem;
-  const problem = findCascadeProblem(cascade);
-  if (problem) return problem;
-  const { cell, channels } = layoutOf(features);
-  const { shape, readouts } = cascade;
-  if (![0, POSE_READOUTS.length, POSE_READOUTS.length + 2 * landmarkCount].includes(readouts.length)) {
-    return `a pass has ${readouts.length} read-outs`;
-  }
-  return findRangeProblem([
-    ["number of channels", shape.channels, channels, channels],
-    ["window's longer side", Math.max(shape.columns, shape.rows) * cell, 2, MAX_WINDOW_PIXELS],
-    ["objectSize", objectSize, 4, 4 * MAX_WINDOW_PIXELS],
-  ]);
-}
-
-export function findModelProblem(model: Model): string | undefined {
-  const { label, aspect, landmarks, scan, verifiers, merging, calibration, defaults } = model ?? {};
-  const named = Array.isArray(landmarks) && [label, ...landmarks].every((name) => typeof name === "string");
-  if (!named || !Array.isArray(verifiers) || ![scan, calibration, defaults, ...verifiers].every(Boolean)) {
-    return "some of its fields are missing";
-  }
-  return (
-    passesOf([model])
-      .map((pass) => findPassProblem(pass, landmarks.length))
-      .find(Boolean) ??
-    findRangeProblem([
-      ["aspect", aspect, 0.01, 100],
-      ["stride", Number.isInteger(scan.stride) && scan.stride, 1, 64],
-      ["scaleStep", scan.scaleStep, 1.02, 4],
-      ["gain", calibration.gain, 0, 1e6],
-      ["bias", calibration.bias, -1e6, 1e6],
-      ["threshold", defaults.threshold, 0, 1],
-      ["minSize", defaults.minSize, 0, 65535],
-      ["sizeGrowth", defaults.sizeGrowth, 0, 1000],
-      ["softness", model.softness ?? 0, 0, 1e6],
-      ["overlap", merging ? merging.overlap : 0, 0, 1],
-      ["minHits", merging ? Number.isInteger(merging.minHits) && merging.minHits : 1, 1, 1000],
-      ...verifiers.flatMap(({ maxOverlap, carry }): Limit[] => [
-        ["maxOverlap", maxOverlap, 0, 1],
-        ["carry", carry, 0, 100],
-      ]),
-    ])
-  );
-}
+export const MODEL_KIND = {
+  kind: "detector",
+  version: 2,
+  decoder: "decodeModel",
+  findProblem: findModelProblem,
+};
 
 /**
  * Saves a model, without loss.
  * @throws RangeError if it could not be read back.
  */
 export function encodeModel(model: Model): Uint8Array {
-  return encodeChecked(FORMAT, model);
+  return encodeChecked(MODEL_KIND, model);
+}
+
+/** Version 1 did not record the size of the training photos, but training made the default minSize grow from about there. */
+function fromVersion1(model: Model): Model {
+  const { minSize, sizeGrowth } = model.defaults;
+  const pixels = Math.max(USUAL_PHOTO_PIXELS, sizeGrowth > 0 ? Math.round((minSize / sizeGrowth) ** 3) : 0);
+  return { ...model, calibration: { ...model.calibration, pixels } };
 }
 
 /**
@@ -76,5 +30,9 @@ export function encodeModel(model: Model): Uint8Array {
  * @throws Error of one sentence if the bytes are no detector, are damaged, or need a newer release.
  */
 export function decodeModel(bytes: Uint8Array | ArrayBuffer): Model {
-  return decodeChecked(FORMAT, bytes);
+  const { version, value } = decodeContainer(MODEL_KIND, bytes);
+  const model = value as Model;
+  const problem = findModelProblem(model);
+  if (problem) throw damaged(problem);
+  return version === 1 ? fromVersion1(model) : model;
 }

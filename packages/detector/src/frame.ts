@@ -13,6 +13,7 @@ import {
 import {
   type CascadeExports,
   type CellMap,
+  findCascadeProblem,
   type PackedCascade,
   packCascade,
   type WindowScores,
@@ -57,11 +58,17 @@ export type Engine = <Result>(image: Image, work: (frame: Frame) => Result) => R
 /**
  * An engine for the given passes. It makes its WebAssembly instance on first use, and drops one that has grown large.
  * Its frames hold `colour` if a pass reads that.
+ * @throws RangeError if a pass's cascade cannot be run.
+ * @example
+ * const engine = createEngine([]);
+ * const vector = engine(image, (frame) => describeWindow(frame, window, { x: 80, y: 60, size: 40, roll: 0 }, "scan"));
  */
 export function createEngine(
   passes: readonly Pass[],
   colour = passes.some(({ features }) => layoutOf(features).colour),
 ): Engine {
+  const problem = passes.map((pass) => findCascadeProblem(pass?.cascade)).find(Boolean);
+  if (problem) throw new RangeError(`These passes cannot be run: ${problem}.`);
   let idle: Pick<Frame, "workspace" | "cascades" | "renderers"> | undefined;
 
   function start() {

@@ -4,7 +4,7 @@ export { useBlockWasm } from "@svmface/rsv-cascade/internal";
 export { createDetector, type Detection, type Detector, type Landmark } from "./detector.js";
 export { decodeModel, encodeModel } from "./format.js";
 export { useWasm } from "./frame.js";
-export type { Merging, Model, Pass, Scan, Verifier, Window } from "./model.js";
+export type { Calibration, Merging, Model, Pass, Scan, Verifier, Window } from "./model.js";
 export type { DetectOptions } from "./options.js";
 export {
   createPartDetector,

@@ -4,4 +4,5 @@ export { thin } from "./group.js";
 export { judgeAccepted } from "./parts/hits.js";
 export { pointFrom, readoutsFor, wrapAngle } from "./pose.js";
 export { adjustRegion, checkRegion, viewRegion } from "./region/view.js";
+export { USUAL_PHOTO_PIXELS } from "./score.js";
 export { judgePoses } from "./verify.js";

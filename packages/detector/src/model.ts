@@ -44,6 +44,17 @@ export interface Merging {
   readonly minHits: number;
 }
 
+/** A detection's score is the logistic function of `gain` · (the last pass's score) + `bias`. */
+export interface Calibration {
+  readonly gain: number;
+  readonly bias: number;
+  /**
+   * The size of the photos that this was fitted on. In larger ones, the scores of small objects are lowered, so that a
+   * photo has no more false positives. Default: 640 · 480.
+   */
+  readonly pixels?: number;
+}
+
 /** A trained detector: immutable plain data. */
 export interface Model {
   /** What it finds. */
@@ -63,11 +74,13 @@ export interface Model {
    * and their poses with the same weights. The default, 0, keeps the best one as it is.
    */
   readonly softness?: number;
-  /** A detection's score is the logistic function of gain · (the last pass's score) + bias. */
-  readonly calibration: { readonly gain: number; readonly bias: number };
+  readonly calibration: Calibration;
   readonly defaults: {
     readonly threshold: number;
-    /** The default `minSize` is the larger of `minSize` and `sizeGrowth` · ∛(the image's pixels). */
+    /**
+     * The default `minSize` is the larger of `minSize` and `sizeGrowth` · ∛(the image's pixels), but at most 32 in an
+     * image of up to 25 megapixels.
+     */
     readonly minSize: number;
     readonly sizeGrowth: number;
   };

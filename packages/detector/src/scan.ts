@@ -5,6 +5,7 @@ import { evaluateWindows } from "@svmface/rsv-cascade/internal";
 import { cascadeOf, type Frame, renderCells, type Verdicts } from "./frame.js";
 import type { Scan } from "./model.js";
 import { type Candidate, type Pose, pointFrom, refine, viewAround } from "./pose.js";
+import { findRangeProblem, limitsOfScan } from "./problems.js";
 
 /** A scan, and the sizes of object that it is to cover, in pixels. */
 export interface Search {
@@ -125,6 +126,11 @@ export function scanWindows(
 ) {
   const levels = new Map<string, { scale: number; searches: Search[] }>();
   for (const search of searches) {
+    const problem = findRangeProblem([
+      ...limitsOfScan(search.scan),
+      ["minSize", search.minSize, 1, Infinity],
+    ]);
+    if (problem) throw new RangeError(`This scan cannot be run: ${problem}.`);
     const [first, last] = levelsOf(search, frame);
     for (let index = first; index <= last; index++) {
       const scale = search.scan.scaleStep ** index;

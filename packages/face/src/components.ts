@@ -22,8 +22,8 @@ export function componentModel(): PartModel {
 }
 
 /**
- * The faces of which at least four of eight components are seen in their places, best first. The default `minSize` is 64
- * up to 6 megapixels, and grows with the cube root of the pixels from there.
+ * The faces of which at least four of eight components are seen in their places, best first. The default `minSize` is 32
+ * up to 25 megapixels.
  * @throws TypeError or RangeError, naming what is wrong with the image or an option.
  */
 export function detectFacesByComponents(image: Image, options?: DetectOptions): PartDetection[] {

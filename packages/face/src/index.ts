@@ -22,8 +22,8 @@ export function faceModel(): Model {
 }
 
 /**
- * The faces in an image, best first, in its pixels. The default `minSize` is 24 up to 640×480, and grows with the cube
- * root of the pixels from there.
+ * The faces in an image, best first, in its pixels. The default `minSize` is 24 up to 640×480, and at most 32
+ * up to 25 megapixels.
  * @throws TypeError or RangeError, naming what is wrong with the image or an option.
  */
 export function detectFaces(image: Image, options?: DetectOptions): Detection[] {

@@ -82,7 +82,7 @@ test.for([
 test("finds everyone in the group photos", async (context) => {
   const counts = [];
   for (const file of await listImages(needsShared(context, "data/photos")))
-    counts.push(detectFaces(await readImage(file), { threshold: 0.5 }).length);
+    counts.push(detectFaces(await readImage(file), { minSize: 32 }).length);
   expect(counts.sort((a, b) => a - b)).toEqual([3, 29]);
 });
 

@@ -1,9 +1,8 @@
 import type { Window } from "@svmface/detector";
+import { USUAL_PHOTO_PIXELS } from "@svmface/detector/internal";
 import { layoutOf } from "@svmface/image";
 import { type Dataset, quantile } from "./dataset.js";
 import { gridOfRegions, type Plan } from "./plan.js";
-
-const VGA = 640 * 480;
 
 const clamp = (value: number, low: number, high: number) => Math.round(Math.min(high, Math.max(low, value)));
 
@@ -40,7 +39,7 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
   const rounds = clamp(effort / 8, 3, 10);
   const sizes = patches.map(({ size }) => size);
   const growths = patches.map(
-    ({ size, photo }) => size / Math.cbrt(Math.max(VGA, photo.width * photo.height)),
+    ({ size, photo }) => size / Math.cbrt(Math.max(USUAL_PHOTO_PIXELS, photo.width * photo.height)),
   );
   const { columns, rows } = scanWindow.shape;
   return {

@@ -1,4 +1,5 @@
 import { type Box, sizeOf } from "@svmface/detector";
+import { USUAL_PHOTO_PIXELS } from "@svmface/detector/internal";
 import { type Size, toGrey, type View, warpAll } from "@svmface/image";
 import type { TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
@@ -26,6 +27,8 @@ export interface DatasetOptions extends TaskOptions {
   readonly onWarning?: (message: string) => void;
 }
 
+export const DATASET_OPTIONS = ["label", "onWarning", "onProgress", "signal"] as const;
+
 /** A patch shows its object at no more than this size, in pixels. */
 const PATCH_OBJECT_SIZE = 64;
 const SMALLEST_SIDE = 6;
@@ -37,6 +40,16 @@ const CACHE_PIXELS = 2 ** 27;
 /** The value that the share `share` of `values` lies below. */
 export const quantile = (values: readonly number[], share: number): number =>
   values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+
+/** The `pixels` of a calibration on some photos: a size that few of them exceed. */
+export const calibrationPixels = (photos: readonly Size[]): number =>
+  Math.max(
+    USUAL_PHOTO_PIXELS,
+    quantile(
+      photos.map(({ width, height }) => width * height),
+      0.9,
+    ),
+  );
 
 /**
  * The one label that the photos' boxes have, or the one that was asked for.

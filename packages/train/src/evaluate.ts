@@ -1,4 +1,5 @@
-import { type Box, iou, sharedArea } from "@svmface/detector";
+import { checkOptions } from "@svmface/checks";
+import { type Box, iou, sharedArea } from "@svmface/image";
 import { quantile } from "./dataset.js";
 import type { LabelledBox } from "./photo.js";
 
@@ -84,9 +85,13 @@ function fitShape(best: readonly Judged[], outcomes: readonly Outcome[]): (box: 
 
 /**
  * Judges detections, best first. One is right if its IoU with a box that is not yet found is at least 0.5. A wrong one
- * does not count if half of it lies in a region to ignore.
+ * does not count if half of it lies in a box to ignore.
+ * @example
+ * const evaluation = evaluateDetections([{ boxes, detections: detector.detect(image, { threshold: 0 }) }]);
+ * console.log(evaluation.averagePrecision, atFalsePositives(evaluation, 0.1).recall);
  */
 export function evaluateDetections(outcomes: readonly Outcome[], options: EvaluateOptions = {}): Evaluation {
+  checkOptions(options, ["fitShape"]);
   const missing = outcomes.map(({ boxes }) => boxes.filter(({ ignore }) => !ignore));
   const objects = missing.flat().length;
   const ranked = outcomes

@@ -1,4 +1,5 @@
 export { type CalibrateOptions, calibrateModel } from "./calibrate.js";
+export type { Checkpoints } from "./checkpoints.js";
 export { boxesFor, chooseLabel } from "./dataset.js";
 export {
   atFalsePositives,
@@ -19,5 +20,5 @@ export type { TrainingProgress } from "./progress.js";
 export type { Misalignment } from "./region/aligner.js";
 export type { RegionExample } from "./region/looks.js";
 export { type RegionOptions, trainRegionModel } from "./region/train.js";
-export { type Checkpoints, type TrainOptions, trainDetector } from "./train.js";
+export { type TrainOptions, trainDetector } from "./train.js";
 export type { Augmentation } from "./vary.js";

@@ -1,7 +1,9 @@
+import { checkOptions } from "@svmface/checks";
 import type { Part, PartModel, Scan, Voting } from "@svmface/detector";
 import type { ExecutorOptions } from "@svmface/kernel";
 import type { Cascade } from "@svmface/rsv-cascade";
-import { type DatasetOptions, prepareDataset } from "./dataset.js";
+import { checkPartsPlan } from "./check-plan.js";
+import { DATASET_OPTIONS, type DatasetOptions, prepareDataset } from "./dataset.js";
 import type { MiningInput } from "./mining/job.js";
 import { createMiner, mirrorOrder } from "./mining/mine.js";
 import { trainPass } from "./pass.js";
@@ -32,12 +34,16 @@ const WINDOWS_PER_PART = 3;
  * Trains a detector of an object's parts (thesis §7.3), from boxes whose landmarks mark the parts' centres. Boxes without
  * landmarks only keep their place from being taken for background. Call `calibrateModel` next.
  * @throws RangeError if a part is no landmark of any box, or the photos give no example of it.
+ * @example
+ * const model = await calibrateModel(await trainPartModel(photos, plan), otherPhotos);
  */
 export async function trainPartModel(
   photos: readonly LabelledPhoto[],
   plan: PartsPlan,
   options: PartsOptions = {},
 ): Promise<PartModel> {
+  checkOptions(options, [...DATASET_OPTIONS, "executor", "seed"]);
+  checkPartsPlan(plan);
   const { seed = 0, signal, executor, onProgress } = options;
   const { patches, ...dataset } = await prepareDataset(photos, options);
   const { label, aspect, landmarks } = dataset;

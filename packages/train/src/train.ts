@@ -1,20 +1,24 @@
+import { checkOptions } from "@svmface/checks";
 import type { Model, Scan, Verifier } from "@svmface/detector";
 import type { Executor, Progress } from "@svmface/kernel";
-import { type Cascade, decodeCascade, encodeCascade } from "@svmface/rsv-cascade";
+import { type Cascade, encodeCascade } from "@svmface/rsv-cascade";
 import { planTraining } from "./auto-plan.js";
-import { type Dataset, type DatasetOptions, hashOf, prepareDataset } from "./dataset.js";
+import { checkPlan } from "./check-plan.js";
+import { type Checkpoints, loadStep } from "./checkpoints.js";
+import {
+  calibrationPixels,
+  DATASET_OPTIONS,
+  type Dataset,
+  type DatasetOptions,
+  hashOf,
+  prepareDataset,
+} from "./dataset.js";
 import { createMiner } from "./mining/mine.js";
 import { type PassTrainer, trainPass } from "./pass.js";
 import type { LabelledPhoto } from "./photo.js";
 import type { PassPlan, Plan } from "./plan.js";
 import { createProgress, type TrainingProgress } from "./progress.js";
 import { chooseThreshold } from "./threshold.js";
-
-/** Where finished steps are kept. A key names the data, the settings and the step, and is safe as a file name. */
-export interface Checkpoints {
-  load(key: string): Promise<Uint8Array | undefined>;
-  save(key: string, bytes: Uint8Array): Promise<void>;
-}
 
 export interface TrainOptions extends Omit<DatasetOptions, "onProgress"> {
   readonly onProgress?: (progress: TrainingProgress) => void;
@@ -34,6 +38,7 @@ export async function trainOnDataset(dataset: Dataset, options: TrainOptions = {
   const { seed = 0, checkpoints, executor, signal } = options;
   const chosen = planTraining(dataset);
   const plan = options.plan?.(chosen) ?? chosen;
+  checkPlan(plan);
   const { label, aspect } = dataset;
   const miner = createMiner(dataset, plan);
   const progress = createProgress(plan, options.onProgress);
@@ -58,10 +63,9 @@ export async function trainOnDataset(dataset: Dataset, options: TrainOptions = {
         const key = `${history.toString(16)}-${index}`;
         const name =
           index === 0 ? `${passName}, start` : `${passName}, round ${index} of ${passPlan.tuning.rounds}`;
-        const saved = await checkpoints?.load(key);
-        const cascade = saved
-          ? decodeCascade(saved)
-          : await work({ signal, onProgress: (now) => progress.report(pass, name, now) });
+        const saved = await loadStep(checkpoints, key);
+        const cascade =
+          saved ?? (await work({ signal, onProgress: (now) => progress.report(pass, name, now) }));
         if (cascade && !saved) await checkpoints?.save(key, encodeCascade(cascade));
         progress.finishStep(pass, saved !== undefined);
         return cascade;
@@ -109,7 +113,13 @@ export async function trainOnDataset(dataset: Dataset, options: TrainOptions = {
     };
     const onProgress = ({ step }: Progress) => options.onProgress?.({ step, fraction: 1 });
     const { threshold, missed } = await chooseThreshold(model, dataset, plan, { signal, onProgress, seed });
-    return { model: { ...model, calibration: { gain: 1, bias: -threshold } }, missed };
+    return {
+      model: {
+        ...model,
+        calibration: { gain: 1, bias: -threshold, pixels: calibrationPixels(dataset.photos) },
+      },
+      missed,
+    };
   }
 
   const whole = await modelWith(verifiers);
@@ -122,11 +132,14 @@ export async function trainOnDataset(dataset: Dataset, options: TrainOptions = {
 /**
  * Trains a detector from labelled photos. Every setting comes from the data.
  * @throws Error naming the photo and the box that cannot be used, before any training is done.
+ * @example
+ * const model = await trainDetector(await readLabels("signs.json"), { label: "stop", executor: createThreads() });
  */
 export async function trainDetector(
   photos: readonly LabelledPhoto[],
   options: TrainOptions = {},
 ): Promise<Model> {
+  checkOptions(options, [...DATASET_OPTIONS, "plan", "trainPass", "checkpoints", "executor", "seed"]);
   const onProgress = ({ step }: TrainingProgress) => options.onProgress?.({ step, fraction: 0 });
   return trainOnDataset(await prepareDataset(photos, { ...options, onProgress }), options);
 }

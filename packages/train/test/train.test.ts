@@ -1,7 +1,17 @@
-import { createDetector, encodeModel } from "@svmface/detector";
+import { readFileSync } from "node:fs";
+import { createDetector, decodeModel, encodeModel } from "@svmface/detector";
+import { resize } from "@svmface/image";
 import { expect, test } from "vitest";
 import { drawRings } from "../../../examples/custom-detector/rings.js";
-import { atThreshold, calibrateModel, evaluateDetections, trainDetector, trainPass } from "../src/index.js";
+import {
+  atThreshold,
+  calibrateModel,
+  evaluateDetections,
+  trainDetector,
+  trainPartModel,
+  trainPass,
+  trainRegionModel,
+} from "../src/index.js";
 import { prepareDataset } from "../src/internal.js";
 
 const photos = [1, 2, 3].map(drawRings);
@@ -16,7 +26,7 @@ function judge(model) {
   );
 }
 
-test("learns rings beside another training, and a stopped run resumes to the same model", async () => {
+test("learns rings beside another training, and a stopped run resumes to the same model, even from damaged checkpoints", async () => {
   const saved = new Map();
   const stop = new AbortController();
   const checkpoints = {
@@ -34,6 +44,12 @@ test("learns rings beside another training, and a stopped run resumes to the sam
   expect(judge(model)).toMatchObject({ recall: 1, falsePositives: 0 });
   expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   expect(encodeModel(await trainDetector(photos, { plan: quick, checkpoints }))).toEqual(encodeModel(model));
+
+  const [first, second] = saved.keys();
+  const whole = new Map(saved);
+  saved.set(first, new Uint8Array(0)).set(second, whole.get(second).slice(0, 100));
+  expect(await trainDetector(photos, { plan: quick, checkpoints })).toEqual(model);
+  expect(saved).toEqual(whole);
   expect(judge(await calibrateModel(model, [8, 9, 10, 11].map(drawRings))).recall).toBeGreaterThan(0.8);
 }, 60000);
 
@@ -66,4 +82,38 @@ test.for([
   [[{ ...photos[0], partial: true }], "no background"],
 ])("labels that cannot be used are refused: %#", async ([labelled, message]) => {
   await expect(trainDetector(labelled)).rejects.toThrow(message);
+});
+
+const ringModel = () => decodeModel(readFileSync(new URL("saved/detector-1.svmf", import.meta.url)));
+
+test("calibration records the size of its photos, and its scores hold at that size", async () => {
+  const large = unseen.map(({ name, image, boxes }) => ({
+    name,
+    image: resize(image, { width: 1280, height: 960 }),
+    boxes: boxes.map(({ x, y, width }) => ({ x: 4 * x, y: 4 * y, width: 4 * width, height: 4 * width })),
+  }));
+  const model = await calibrateModel(ringModel(), large);
+  expect(model.calibration.pixels).toBe(1280 * 960);
+  const again = await calibrateModel({ ...model, calibration: { gain: 3, bias: 1, pixels: 1000 } }, large);
+  expect(again.calibration).toEqual(model.calibration);
+});
+
+test.for([
+  (odd) => trainDetector(photos, odd),
+  (odd) => trainDetector(photos, { plan: (plan) => ({ ...plan, ...odd }) }),
+  (odd) => trainDetector(photos, { plan: (plan) => ({ ...plan, scan: { ...plan.scan, ...odd } }) }),
+  (odd) =>
+    trainDetector(photos, { plan: (plan) => ({ ...plan, augmentation: { ...plan.augmentation, ...odd } }) }),
+  (odd) =>
+    trainDetector(photos, {
+      plan: (plan) => ({ ...plan, verifiers: [{ ...plan.verifiers[0], tuning: odd }] }),
+    }),
+  (odd) => calibrateModel(ringModel(), photos, odd),
+  (odd) => trainPartModel(photos, {}, odd),
+  (odd) => trainPartModel(photos, odd),
+  (odd) => trainRegionModel([], odd),
+  (odd) => trainRegionModel([], { variation: odd }),
+  async (odd) => evaluateDetections([], odd),
+])("an unknown option or setting is refused: %#", async (call) => {
+  await expect(call({ odd: 1 })).rejects.toThrow('There is no option "odd"');
 });

@@ -1,12 +1,15 @@
 import type { Box, Image } from "@svmface/image/internal";
 import { iou, layoutOf } from "@svmface/image/internal";
+import { checkModel } from "../check.js";
 import { type Detection, type Detector, findCandidates, toDetection } from "../detector.js";
+import { MODEL_KIND } from "../format.js";
 import { createEngine, type Frame } from "../frame.js";
 import { group } from "../group.js";
 import type { Model } from "../model.js";
 import { passesOf } from "../model.js";
 import { checkDetectOptions, type DetectOptions, rollsFor, sizesFor } from "../options.js";
 import { pointFrom } from "../pose.js";
+import { PART_MODEL_KIND } from "./format.js";
 import { findHits, type Hit } from "./hits.js";
 import { type PartModel, type PartPass, partPassesOf } from "./model.js";
 import { type Election, vote } from "./vote.js";
@@ -43,9 +46,9 @@ function boxOfPart({ window }: Hit, { name, features, objectSize, cascade }: Par
 const oddsOf = (chance: number) => chance / (1 - chance);
 
 /** The calibration under which the part model's threshold comes to lie at the whole-object model's. */
-function alignedWith({ calibration: { gain, bias }, defaults }: PartModel, whole: Model) {
+function alignedWith({ calibration, defaults }: PartModel, whole: Model) {
   const shift = Math.log(oddsOf(whole.defaults.threshold) / oddsOf(defaults.threshold));
-  return { gain, bias: bias + (Number.isFinite(shift) ? shift : 0) };
+  return { ...calibration, bias: calibration.bias + (Number.isFinite(shift) ? shift : 0) };
 }
 
 /** An object that both found is missed only if both are wrong. The whole-object model gives its box, unless it is in doubt. */
@@ -65,10 +68,13 @@ function combine(wholes: readonly Detection[], voted: readonly PartDetection[]):
 /**
  * A detector that finds objects by a vote of their parts. Given a model of the `whole` object too, it reports what
  * either finds, and what both half find; `threshold` is then on that model's scale.
+ * @throws TypeError or RangeError, saying what is wrong with a model.
+ * @example
+ * const [{ score, parts }] = createPartDetector(componentModel(), faceModel()).detect(image);
  */
 export function createPartDetector(model: PartModel, whole?: Model): PartDetector {
-  if (!model?.parts)
-    throw new TypeError("createPartDetector takes a part model; decodePartModel makes one of bytes.");
+  checkModel(model, PART_MODEL_KIND);
+  if (whole !== undefined) checkModel(whole, MODEL_KIND);
   const passes = partPassesOf(model);
   const calibration = whole ? alignedWith(model, whole) : model.calibration;
   const outline: Model = { ...model, calibration, landmarks: [], verifiers: [] };
@@ -83,7 +89,7 @@ export function createPartDetector(model: PartModel, whole?: Model): PartDetecto
     // With no softness, the best election of each place is kept as it is.
     const elections = group(vote(hits, model.voting), model.aspect, 0) as Election[];
     return elections.map((election) => ({
-      ...toDetection(election, outline),
+      ...toDetection(election, outline, frame),
       parts: election.voters.map((hit) => boxOfPart(hit, passes[hit.part])),
     }));
   }
@@ -95,7 +101,9 @@ export function createPartDetector(model: PartModel, whole?: Model): PartDetecto
       const found = engine(image, (frame) => {
         const voted = findByParts(frame, options);
         if (!whole) return voted;
-        const wholes = findCandidates(frame, [whole], options)[0].map((each) => toDetection(each, whole));
+        const wholes = findCandidates(frame, [whole], options)[0].map((each) =>
+          toDetection(each, whole, frame),
+        );
         return combine(wholes, voted);
       });
       return found.filter(({ score }) => score >= threshold).sort((a, b) => b.score - a.score);

@@ -1,9 +1,10 @@
 import { checkImage, type Image } from "@svmface/image/internal";
 import { evaluateWindows } from "@svmface/rsv-cascade/internal";
+import { checkModel } from "../check.js";
 import { cascadeOf, createEngine, renderCells } from "../frame.js";
 import type { Pass } from "../model.js";
 import { checkRange } from "../options.js";
-import type { RegionModel } from "./model.js";
+import { REGION_MODEL_KIND, type RegionModel } from "./model.js";
 import { adjustRegion, checkRegion, type ImageRegion, viewRegion } from "./view.js";
 
 export interface RegionVerdict<State extends string = string> {
@@ -23,10 +24,14 @@ export interface RegionClassifier {
 /** An aligner cannot see far enough to tell of a larger adjustment. */
 const LONGEST_STEP = 0.5;
 
-/** A classifier that runs a region model. */
+/**
+ * A classifier that runs a region model.
+ * @throws TypeError or RangeError, saying what is wrong with the model.
+ * @example
+ * const { state } = createRegionClassifier(model).classify(image, { x: 160, y: 170, width: 70, height: 60 });
+ */
 export function createRegionClassifier(model: RegionModel): RegionClassifier {
-  if (!model?.states)
-    throw new TypeError("createRegionClassifier takes a region model; decodeRegionModel makes one of bytes.");
+  checkModel(model, REGION_MODEL_KIND);
   const { states, features, aligner } = model;
   const [judge, placer] = [model, aligner ?? model].map(({ cascade }) => ({
     features,

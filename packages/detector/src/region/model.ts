@@ -1,7 +1,7 @@
 import { type Features, findFeaturesProblem, layoutOf } from "@svmface/image/internal";
 import { decodeChecked, encodeChecked } from "@svmface/kernel/container";
 import { type Cascade, findCascadeProblem } from "@svmface/rsv-cascade/internal";
-import { findRangeProblem } from "../format.js";
+import { findRangeProblem } from "../problems.js";
 
 /** Leads a region to where it should be. Its cascade rejects nothing, and its read-outs are the steps of `adjustRegion`. */
 export interface Aligner {
@@ -21,7 +21,12 @@ export interface RegionModel {
   readonly aligner?: Aligner;
 }
 
-const FORMAT = { kind: "region classifier", version: 1, findProblem: findRegionModelProblem };
+export const REGION_MODEL_KIND = {
+  kind: "region classifier",
+  version: 1,
+  decoder: "decodeRegionModel",
+  findProblem: findRegionModelProblem,
+};
 
 function findReaderProblem(cascade: Cascade, features: Features, readouts: number): string | undefined {
   const { cell, channels } = layoutOf(features);
@@ -64,7 +69,7 @@ function findRegionModelProblem(model: RegionModel): string | undefined {
  * @throws RangeError if it could not be read back.
  */
 export function encodeRegionModel(model: RegionModel): Uint8Array {
-  return encodeChecked(FORMAT, model);
+  return encodeChecked(REGION_MODEL_KIND, model);
 }
 
 /**
@@ -72,5 +77,5 @@ export function encodeRegionModel(model: RegionModel): Uint8Array {
  * @throws Error of one sentence if the bytes are no region model, are damaged, or need a newer release.
  */
 export function decodeRegionModel(bytes: Uint8Array | ArrayBuffer): RegionModel {
-  return decodeChecked(FORMAT, bytes);
+  return decodeChecked(REGION_MODEL_KIND, bytes);
 }

@@ -1,8 +1,9 @@
+import { checkOptions } from "@svmface/checks";
 import { checkImage, type Image, iou, type PixelImage, sizeOf, squareAround } from "@svmface/image/internal";
 import { crop } from "../crop.js";
-import { createDetector, type Detection } from "../detector.js";
+import { createPieceDetector, type Detection } from "../detector.js";
 import type { Model } from "../model.js";
-import { checkDetectOptions, checkRange, type DetectOptions } from "../options.js";
+import { checkDetectOptions, checkRange, DETECT_OPTIONS, type DetectOptions } from "../options.js";
 import { shifted } from "./motion.js";
 import { advance, match, type Track, type TrackRules, update } from "./tracks.js";
 
@@ -47,16 +48,20 @@ function joinDistinct(known: readonly Detection[], more: readonly Detection[]): 
 
 /**
  * Follows the objects of one or more models through one video. Between full scans it looks only near those that it knows.
- * @throws RangeError naming the first option that is out of range.
+ * @throws TypeError or RangeError, saying what is wrong with a model or an option.
+ * @example
+ * const tracker = createTracker(model, { scanEvery: 4 });
+ * for (const frame of frames) console.log(tracker.track(frame).map(({ id }) => id));
  */
 export function createTracker(model: Model | readonly Model[], options: TrackOptions = {}): Tracker {
+  checkOptions(options, [...DETECT_OPTIONS, "keepThreshold", "scanEvery", "patience", "smoothing"]);
   const { threshold, keepThreshold, scanEvery = 8, patience = 25, smoothing = 0.75, ...search } = options;
-  checkDetectOptions(options);
+  checkDetectOptions({ ...search, threshold });
   checkRange("keepThreshold", keepThreshold, 0, threshold ?? 1);
   checkRange("scanEvery", scanEvery, 1, Infinity);
   checkRange("patience", patience, 0, Infinity);
   checkRange("smoothing", smoothing, 0, 0.95);
-  const detector = createDetector(model);
+  const detect = createPieceDetector(model);
   const gainAt = new Map(
     [model].flat().map(({ label, defaults }) => [label, threshold ?? defaults.threshold]),
   );
@@ -81,7 +86,7 @@ export function createTracker(model: Model | readonly Model[], options: TrackOpt
       if (minSize > maxSize) return [];
       const piece = crop(image, squareAround(anchor, NEARBY.side * size), room);
       if (piece.data.length > room.length) room = piece.data;
-      return detector.detect(piece, { ...keeping, minSize, maxSize }).map((each) => shifted(each, piece));
+      return detect(piece, { ...keeping, minSize, maxSize }, image).map((each) => shifted(each, piece));
     });
     return [...match(some, joinDistinct([], found)).values()];
   }
@@ -100,7 +105,7 @@ export function createTracker(model: Model | readonly Model[], options: TrackOpt
     const nearby = due ? undefined : searchNear(tracks, image);
     if (nearby && lostIn(nearby).length === 0) return nearby;
     sinceScan = 0;
-    const scanned = detector.detect(image, keeping);
+    const scanned = detect(image, keeping);
     return joinDistinct(scanned, nearby ?? searchNear(lostIn(scanned), image));
   }
 

@@ -1,6 +1,6 @@
 // The thesis's classifier of a region (§7.4.2, §7.4.4): LLN, one SVM for each state against the rest, and equal bias.
 import { drawVariation, llnSamples, type VariationRanges } from "@svmface/augment-lln";
-import { demand } from "@svmface/checks";
+import { checkOptions, demand } from "@svmface/checks";
 import type { RegionModel } from "@svmface/detector";
 import { adjustRegion, checkRegion } from "@svmface/detector/internal";
 import { layoutOf } from "@svmface/image";
@@ -40,6 +40,15 @@ const DEFAULT_VARIATION = { shift: 0.04, scale: 0.04, rotation: 4 };
 const LLN_NEIGHBOURS = 10;
 const SUMMED_TUNING = { vectors: 12, steps: 1500, decay: 1e-3 };
 
+function checkRegionOptions(options: RegionOptions): void {
+  const names = ["features", "cells", "variation", "looks", "lln", "kernel", "C", "maxVectors"] as const;
+  checkOptions(options, [...names, "misalignment", "seed", "onProgress", "signal"]);
+  const { cells, variation, misalignment } = options;
+  if (cells) checkOptions(cells, ["columns", "rows"]);
+  if (variation) checkOptions(variation, ["mirror", "shift", "scale", "rotation"]);
+  if (misalignment) checkOptions(misalignment, ["shift", "scale", "rotation"]);
+}
+
 function cellsFor(
   examples: readonly RegionExample[],
   { features = "gradients", cells }: RegionOptions,
@@ -60,11 +69,14 @@ function cellsFor(
 /**
  * Trains a classifier of what a region shows, from about a hundred examples of each state.
  * @throws RangeError if there are fewer than two states, a region is not in its image, or an option is out of range.
+ * @example
+ * const model = await trainRegionModel(frames.map(({ image, state }) => ({ image, region, state })));
  */
 export async function trainRegionModel(
   examples: readonly RegionExample[],
   options: RegionOptions = {},
 ): Promise<RegionModel> {
+  checkRegionOptions(options);
   const {
     looks = 10,
     lln = 10,
