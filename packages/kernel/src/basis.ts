@@ -1,5 +1,6 @@
 import { demand } from "@svmface/checks";
 import { roundUp } from "@svmface/simd";
+import type { Basis, Compare } from "./compare.js";
 import { compareByIndex } from "./indexed.js";
 import { readRow } from "./matrix.js";
 import { compareByPanels, PANEL } from "./panels.js";
@@ -7,21 +8,6 @@ import type { Plan } from "./plan.js";
 import type { CustomKernel } from "./types.js";
 import type { Vectors } from "./vectors.js";
 import type { Space } from "./wasm.js";
-
-/** Rows that others are to be compared with. */
-export interface Basis {
-  readonly space: Space;
-  readonly plan: Plan;
-  readonly vectors: Vectors;
-  readonly rows: Int32Array;
-  /** The number of results for each query: one for each of `rows`, then padding. */
-  readonly stride: number;
-  /** The most queries at a time. */
-  readonly batch: number;
-}
-
-/** Writes a row of results for each of `rows` in `queries`, from the address `out` on. */
-export type Compare = (queries: Vectors, rows: Int32Array, out: number) => void;
 
 /** Calls `visit` with the address of the results for each of `rows` in `queries`, and with its position in `rows`. */
 export type Sweep = (

@@ -1,3 +1,4 @@
+import { checkOptions } from "@svmface/checks";
 import type { TaskOptions } from "./task.js";
 
 /** Work that another thread or machine can do: a pure function of plain data, and where to import it from. */
@@ -46,12 +47,18 @@ export async function* mapInOrder<Input, Output>(
   for (const output of running) yield await output;
 }
 
-/** A job's output for each input, in order. Inputs are drawn only as there is room for them, so memory stays flat. */
+/**
+ * A job's output for each input, in order. Inputs are drawn only as there is room for them, so memory stays flat.
+ * @example
+ * for await (const square of mapJob(squareJob, [1, 2, 3], { executor })) console.log(square);
+ */
 export function mapJob<Input, Output>(
   job: Job<Input, Output>,
   inputs: Iterable<Input> | AsyncIterable<Input>,
-  { executor = inProcess, signal }: ExecutorOptions = {},
+  options: ExecutorOptions = {},
 ): AsyncGenerator<Output> {
+  checkOptions(options, ["executor", "signal", "onProgress"]);
+  const { executor = inProcess, signal } = options;
   return mapInOrder(inputs, executor.concurrency, (input) => {
     signal?.throwIfAborted();
     return executor.run(job, input, signal);

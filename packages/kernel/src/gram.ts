@@ -1,7 +1,7 @@
 import { roundUp } from "@svmface/simd";
 import { prepareBasis } from "./basis.js";
 import { prefersBatches } from "./panels.js";
-import { type Plan, planFor } from "./plan.js";
+import { horizonOf, type Plan, planFor } from "./plan.js";
 import { pace, type TaskOptions } from "./task.js";
 import type { Kernel } from "./types.js";
 import { range, type Vectors } from "./vectors.js";
@@ -99,7 +99,13 @@ export async function* createGrams(
   const space = simd.instantiate();
   const table = space.allocate(size * size * output);
   const distancesOf = (row: number) => viewFloats(space, output, table + row * size * output, size);
-  const measure = columnsOf(space, { ...plan, measure: { type: "distance" } }, vectors, range(0, size));
+  const doubt = { ...plan.doubt, horizon: horizonOf(Math.min(...gammas)) };
+  const measure = columnsOf(
+    space,
+    { ...plan, measure: { type: "distance" }, doubt },
+    vectors,
+    range(0, size),
+  );
   for (let first = 0; first < size; first += 32) {
     measure(range(first, Math.min(size, first + 32)), (values, i) => distancesOf(first + i).set(values));
     await pace(task, "Measuring distances", first / size);

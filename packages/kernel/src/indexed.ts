@@ -1,6 +1,7 @@
-import type { Basis, Compare } from "./basis.js";
+import type { Basis, Compare } from "./compare.js";
 import { finish } from "./finish.js";
 import { isRadial } from "./plan.js";
+import { repair } from "./repair.js";
 import { forEachEntry } from "./vectors.js";
 
 function addNorms(sums: Float64Array, norms: Float64Array, norm: number): void {
@@ -8,7 +9,8 @@ function addNorms(sums: Float64Array, norms: Float64Array, norm: number): void {
 }
 
 /** For mostly empty rows: lists the rows that fill each column, so that a query meets only what it overlaps. */
-export function compareByIndex({ space, plan, vectors, rows, stride }: Basis): Compare {
+export function compareByIndex(basis: Basis): Compare {
+  const { space, plan, vectors, rows, stride } = basis;
   const radial = isRadial(plan.measure);
   // Each column's list is filled from its end, which leaves `starts` at its start.
   const starts = new Int32Array(vectors.shape[1] + 1);
@@ -39,6 +41,8 @@ export function compareByIndex({ space, plan, vectors, rows, stride }: Basis): C
       forEachEntry(queries, queryRow, (column, value) => {
         space.wasm.scatter(address, ownersAddress, valuesAddress, starts[column], starts[column + 1], value);
       });
+      if (norm > plan.doubt.safeNorm)
+        repair(basis, { vectors: queries, row: queryRow, norm }, address, 0, stride);
       finish(space, plan, address, stride);
     });
   };

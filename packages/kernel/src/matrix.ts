@@ -1,6 +1,7 @@
-import { describe } from "@svmface/checks";
-import ndarray, { type NdArray } from "ndarray";
-import { badValue } from "./errors.js";
+import { demand, describe } from "@svmface/checks";
+import type { NdArray } from "ndarray";
+import { badValue, demandArrays } from "./errors.js";
+import { type Values, viewRows } from "./ndarray.js";
 
 const MAX_VALUES = 2 ** 28;
 
@@ -24,14 +25,19 @@ export interface SparseMatrix {
 /** One example in each row. */
 export type Matrix = StridedMatrix | SparseMatrix | readonly ArrayLike<number>[];
 
-export type Values = Uint8Array | Float32Array | Float64Array;
+export type { Values };
 
 /** An ndarray whose `data` holds exactly its rows, one after the other. */
 export type Rows<Data extends Values = Values> = NdArray<Data>;
 
-/** Wraps `data`, without a copy, as rows of `columns` values. */
+/**
+ * Wraps `data`, without a copy, as rows of `columns` values.
+ * @throws RangeError if the values do not fill whole rows.
+ */
 export function wrapRows<Data extends Values>(data: Data, columns: number): Rows<Data> {
-  return ndarray(data, [data.length / columns, columns]);
+  const rows = data.length && data.length / columns;
+  if (!Number.isInteger(rows)) demand(false, "columns", columns, `a divisor of the ${data.length} values`);
+  return viewRows(data, rows, columns);
 }
 
 /** Whether the matrix is in compressed sparse rows. */
@@ -113,13 +119,14 @@ export function toRows(matrix: Matrix, name = "vectors"): Rows {
     );
   }
   const [rows, columns] = shapeOf(matrix);
-  if (!("shape" in matrix)) return ndarray(joinRows(matrix, name), [rows, columns]);
+  if (!("shape" in matrix)) return viewRows(joinRows(matrix, name), rows, columns);
   if (isSparse(matrix)) {
-    const dense = ndarray(allocateRows(matrix.values, matrix.shape, name), [rows, columns]);
+    const dense = viewRows(allocateRows(matrix.values, matrix.shape, name), rows, columns);
     for (let i = 0; i < rows; i++) readRow(matrix, i, rowOf(dense, i));
     return dense;
   }
   const { data, stride, offset } = matrix;
+  demandArrays(`The matrix of ${name}`, data);
   const last = offset + Math.max(0, (rows - 1) * stride[0]) + Math.max(0, (columns - 1) * stride[1]);
   if (rows * columns > 0 && last >= data.length) {
     throw new RangeError(
@@ -128,13 +135,13 @@ export function toRows(matrix: Matrix, name = "vectors"): Rows {
   }
   const usable = data instanceof Uint8Array || data instanceof Float32Array || data instanceof Float64Array;
   if (usable && stride[0] === columns && stride[1] === 1) {
-    return ndarray(data.subarray(offset, offset + rows * columns), [rows, columns]);
+    return viewRows(data.subarray(offset, offset + rows * columns), rows, columns);
   }
   const copy = allocateRows(data, matrix.shape, name);
   for (let i = 0; i < rows; i++) {
     for (let j = 0; j < columns; j++) copy[i * columns + j] = data[offset + i * stride[0] + j * stride[1]];
   }
-  return ndarray(copy, [rows, columns]);
+  return viewRows(copy, rows, columns);
 }
 
 /** A copy of the given rows, in the given order. */
@@ -142,21 +149,33 @@ export function pickRows<Data extends Values>(rows: Rows<Data>, indices: ArrayLi
   const columns = rows.shape[1];
   const picked = allocateLike(rows.data, indices.length * columns) as Data;
   for (let i = 0; i < indices.length; i++) picked.set(rowOf(rows, indices[i]), i * columns);
-  return ndarray(picked, [indices.length, columns]);
+  return viewRows(picked, indices.length, columns);
 }
 
-/** One or more matrices of the same width, one below the other, in the widest of their types. */
-export function stackRows<Data extends Values>(matrices: readonly Rows<Data>[]): Rows<Data> {
-  const widest = matrices.reduce((a, b) => (b.data.BYTES_PER_ELEMENT > a.data.BYTES_PER_ELEMENT ? b : a));
+/**
+ * One or more matrices of the same width, one below the other, in the widest of their types. One without rows may have
+ * any width.
+ * @throws As `toRows` does, and if the widths differ.
+ * @example
+ * stackRows([[[1, 2]], [[3, 4], [5, 6]]]).shape; // [3, 2]
+ */
+export function stackRows<Data extends Values>(matrices: readonly Rows<Data>[]): Rows<Data>;
+export function stackRows(matrices: readonly Matrix[]): Rows;
+export function stackRows(matrices: readonly Matrix[]): Rows {
+  demand(matrices?.length > 0, "The number of matrices", matrices?.length, "at least 1");
+  const all = matrices.map((matrix, i) => toRows(matrix, `matrices[${i}]`));
+  const filled = all.filter(({ shape }) => shape[0] > 0);
+  if (filled.length === 0) return all[0];
+  const widest = filled.reduce((a, b) => (b.data.BYTES_PER_ELEMENT > a.data.BYTES_PER_ELEMENT ? b : a));
   const columns = widest.shape[1];
-  const rows = matrices.reduce((sum, { shape }) => sum + shape[0], 0);
-  const stacked = allocateLike(widest.data, rows * columns) as Data;
-  let filled = 0;
-  for (const { data, shape } of matrices) {
+  const rows = filled.reduce((sum, { shape }) => sum + shape[0], 0);
+  const stacked = allocateLike(widest.data, rows * columns);
+  let at = 0;
+  for (const { data, shape } of filled) {
     if (shape[1] !== columns)
       throw new RangeError(`Cannot stack rows of ${shape[1]} and of ${columns} values.`);
-    stacked.set(data, filled);
-    filled += data.length;
+    stacked.set(data, at);
+    at += data.length;
   }
-  return ndarray(stacked, [rows, columns]);
+  return viewRows(stacked, rows, columns);
 }

@@ -1,8 +1,9 @@
 import { roundUp } from "@svmface/simd";
-import type { Basis, Compare } from "./basis.js";
+import type { Basis, Compare } from "./compare.js";
 import { finish } from "./finish.js";
 import { readRow } from "./matrix.js";
 import { isRadial, type Plan } from "./plan.js";
+import { repair } from "./repair.js";
 import { forEachEntry, type Vectors } from "./vectors.js";
 import { viewFloats } from "./wasm.js";
 
@@ -22,7 +23,8 @@ export function prefersBatches({ indexed, measure }: Plan, vectors: Vectors): bo
 }
 
 /** For dense rows: interleaves them in panels, and takes their dot products with one or four queries at a time. */
-export function compareByPanels({ space, plan, vectors, rows, stride, batch }: Basis): Compare {
+export function compareByPanels(basis: Basis): Compare {
+  const { space, plan, vectors, rows, stride, batch } = basis;
   const { wasm } = space;
   const { measure, input, output, parts } = plan;
   const columns = vectors.shape[1];
@@ -104,22 +106,26 @@ export function compareByPanels({ space, plan, vectors, rows, stride, batch }: B
     }
   }
 
-  /** Turns the dot products of the query in `slot` into results. */
-  function conclude(first: number, count: number, slot: number, products: number, out: number): void {
+  /** Turns the dot products of the query in `slot`, which is that `row` of `queries`, into results. */
+  function conclude(
+    first: number,
+    count: number,
+    slot: number,
+    products: number,
+    out: number,
+    queries: Vectors,
+    row: number,
+  ): void {
     const results = out + (slot * stride + first) * output;
     for (let p = 0; p < parts.length; p++) {
       const target = p === 0 ? results : partDistances;
       const rowNorms = norms + (p * stride + first) * cellSize;
-      wasm.distances(
-        input,
-        output,
-        target,
-        count,
-        products,
-        terms[p],
-        rowNorms,
-        queryNorms[slot * parts.length + p],
-      );
+      const norm = queryNorms[slot * parts.length + p];
+      wasm.distances(input, output, target, count, products, terms[p], rowNorms, norm);
+      if (norm > plan.doubt.safeNorm) {
+        const columns = measure.type === "parts" ? measure.parts[p] : undefined;
+        repair(basis, { vectors: queries, row, norm, columns }, target, first, count);
+      }
       if (measure.type === "parts") wasm.gaussian(output, results, target, count, measure.gamma, p > 0);
       else finish(space, plan, results, count);
     }
@@ -146,7 +152,7 @@ export function compareByPanels({ space, plan, vectors, rows, stride, batch }: B
       for (let slot = 0; slot < size; slot++) {
         const lane = slot < inFours ? slot % 4 : 0;
         if (lane === 0) multiply(first, count, slot, slot < inFours);
-        conclude(first, count, slot, dots + lane * count * cellSize, out);
+        conclude(first, count, slot, dots + lane * count * cellSize, out, queries, queryRows[slot]);
       }
     }
   };

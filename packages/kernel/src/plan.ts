@@ -1,11 +1,21 @@
-import { demand, demandPositive } from "@svmface/checks";
-import { isSparse, readRow } from "./matrix.js";
+import { checkKernel } from "./check-kernel.js";
+import { centreOf, normsAbout } from "./distance.js";
+import { isSparse } from "./matrix.js";
 import type { Kernel } from "./types.js";
 import { range, type Vectors, valuesOf } from "./vectors.js";
 import type { Format } from "./wasm.js";
 
 /** A kernel, or the squared distance itself. */
 export type Measure = Kernel | { readonly type: "distance" };
+
+/** Which computed distances may have lost too much to cancellation: see repair.ts. */
+interface Doubt {
+  /** A query up to this squared distance from the centre has none. */
+  readonly safeNorm: number;
+  /** Beyond that, they are those up to `horizon` + `share` · the query's norm. */
+  readonly horizon: number;
+  readonly share: number;
+}
 
 /** How to compute a measure on certain data. */
 export interface Plan {
@@ -18,6 +28,7 @@ export interface Plan {
   readonly indexed: boolean;
   /** Subtracted from floats, so that x·x − 2x·z + z·z does not cancel. */
   readonly centre?: Float64Array;
+  readonly doubt: Doubt;
   /** Columns that belong to the same parts, so that overlapping parts share their dot products. */
   readonly groups: readonly Int32Array[];
   /** The groups of each part. Any other kernel has one part of one group. */
@@ -28,38 +39,15 @@ export interface Plan {
 const MAX_BYTE_COLUMNS = 16384;
 /** Below this share of filled cells, an index beats SIMD on dense rows. */
 const SPARSE_DENSITY = 1 / 32;
-const FLOAT32_ERROR = 1e-7;
-const CENTRE_SAMPLES = 64;
-
-/** @throws RangeError if the kernel is unknown, or a parameter is out of range for rows of `columns` values. */
-export function checkKernel(kernel: Kernel, columns: number): void {
-  const types = ["linear", "polynomial", "gaussian", "sigmoid", "parts", "custom"];
-  demand(types.includes(kernel?.type), "kernel.type", kernel?.type, `one of ${types.join(", ")}`);
-  if (kernel.type === "linear") return;
-  if (kernel.type === "custom") {
-    demand(typeof kernel.evaluate === "function", "kernel.evaluate", kernel.evaluate, "a function");
-    return;
-  }
-  demandPositive("kernel.gamma", kernel.gamma);
-  if (kernel.type === "polynomial" || kernel.type === "sigmoid") {
-    demand(Number.isFinite(kernel.offset), "kernel.offset", kernel.offset, "a finite number");
-  }
-  if (kernel.type === "polynomial") {
-    demand(
-      kernel.degree >= 0 && kernel.degree === (kernel.degree | 0),
-      "kernel.degree",
-      kernel.degree,
-      "a whole number from 0 up",
-    );
-  }
-  if (kernel.type !== "parts") return;
-  demand(kernel.parts?.length > 0, "The number of kernel.parts", kernel.parts?.length, "at least 1");
-  kernel.parts.forEach((part, i) => {
-    demand(part.length > 0, `The length of kernel.parts[${i}]`, part.length, "at least 1");
-    const at = part.findIndex((column) => !(Number.isInteger(column) && column >= 0 && column < columns));
-    demand(at < 0, `kernel.parts[${i}][${at}]`, part[at], `a column from 0 to ${columns - 1}`);
-  });
-}
+/** The usual error of a distance, as a share of its rows' norms, in each float format. */
+const ROUNDING = { 4: 1e-7, 8: 2e-16 };
+/** No use needs kernel values more exact than this. */
+const LEAST_TOLERANCE = 1e-10;
+/** Where gamma · distance passes this, a Gaussian is 0 to any tolerance. */
+const VANISHING = 40;
+/** Float32 is still the faster format if this share of the rows needs repairs. */
+const REPAIRED_SHARE = 1 / 64;
+const NO_DOUBT: Doubt = { safeNorm: Infinity, horizon: 0, share: 0 };
 
 function groupColumns(parts: readonly (readonly number[])[]): Pick<Plan, "groups" | "parts"> {
   const owners: number[][] = [];
@@ -79,35 +67,32 @@ function groupColumns(parts: readonly (readonly number[])[]): Pick<Plan, "groups
   return { groups: Array.from(groups.values(), (group) => Int32Array.from(group)), parts: groupsOfPart };
 }
 
-/** The mean of a sample of rows. */
-function centreOf(vectors: Vectors): Float64Array {
-  const [rows, columns] = vectors.shape;
-  const samples = Math.min(rows, CENTRE_SAMPLES);
-  const centre = new Float64Array(columns);
-  const row = new Float64Array(columns);
-  for (let i = 0; i < samples; i++) {
-    readRow(vectors, Math.floor((i * rows) / samples), row);
-    for (let j = 0; j < columns; j++) centre[j] += row[j] / samples;
-  }
-  return centre;
-}
-
-/** The largest squared distance of a row from the centre. */
-function reachOf(vectors: Vectors, centre: Float64Array): number {
-  const row = new Float64Array(centre.length);
-  let reach = 0;
-  for (let i = 0; i < vectors.shape[0]; i++) {
-    readRow(vectors, i, row);
-    let sum = 0;
-    for (let j = 0; j < row.length; j++) sum += (row[j] - centre[j]) ** 2;
-    reach = Math.max(reach, sum);
-  }
-  return reach;
-}
-
 /** Whether the measure depends on x − z, and not on x·z. */
 export const isRadial = ({ type }: Measure): boolean =>
   type === "gaussian" || type === "parts" || type === "distance";
+
+/** The distance beyond which a Gaussian's value is 0. */
+export const horizonOf = (gamma: number): number => VANISHING / gamma;
+
+function doubtOf(measure: Measure, format: 4 | 8, columns: number, tolerance: number): Doubt {
+  if (!isRadial(measure)) return NO_DOUBT;
+  const rounding = ROUNDING[format];
+  // Without a gamma, the tolerance is relative to the distance.
+  if (!("gamma" in measure)) return { safeNorm: 0, horizon: 0, share: (4 * rounding) / tolerance };
+  return {
+    safeNorm: (Math.max(tolerance, LEAST_TOLERANCE) / rounding - 1) / measure.gamma,
+    horizon: horizonOf(measure.gamma),
+    // No computed distance may hide a near pair, so this is the worst error and not the usual one.
+    share: 4 * (columns + 4) * rounding,
+  };
+}
+
+/** Whether float32 has the range for the rows' distances, and the digits for nearly all of them. */
+function fitsFloat32(measure: Measure, norms: Float64Array, { safeNorm }: Doubt): boolean {
+  if (!("gamma" in measure)) return norms.every((norm) => norm < 1e30);
+  const unsafe = norms.reduce((count, norm) => count + Number(norm > safeNorm), 0);
+  return measure.gamma > 1e-25 && measure.gamma < 1e30 && unsafe <= REPAIRED_SHARE * norms.length;
+}
 
 /**
  * The fastest way to compare rows with `basis` that keeps the error of a kernel value within about `tolerance`.
@@ -116,22 +101,24 @@ export const isRadial = ({ type }: Measure): boolean =>
 export function planFor(measure: Measure, basis: Vectors, bytes: boolean, tolerance: number): Plan {
   const [rows, columns] = basis.shape;
   if (measure.type !== "distance") checkKernel(measure, columns);
+  const floats = (format: 4 | 8) => ({
+    input: format,
+    output: format,
+    doubt: doubtOf(measure, format, columns, tolerance),
+  });
   if (measure.type !== "parts" && isSparse(basis) && basis.values.length < SPARSE_DENSITY * rows * columns) {
-    return { measure, input: 8, output: 8, indexed: true, groups: [], parts: [] };
+    return { measure, indexed: true, groups: [], parts: [], ...floats(8) };
   }
   const layout =
     measure.type === "parts" ? groupColumns(measure.parts) : { groups: [range(0, columns)], parts: [[0]] };
   const common = { measure, indexed: false, ...layout };
   const widest = measure.type === "parts" ? Math.max(...measure.parts.map((part) => part.length)) : columns;
-  const rough = isRadial(measure) && FLOAT32_ERROR <= tolerance;
+  const rough = isRadial(measure) && ROUNDING[4] <= tolerance;
   if (bytes && valuesOf(basis) instanceof Uint8Array && widest <= MAX_BYTE_COLUMNS) {
-    return { ...common, input: 1, output: rough ? 4 : 8 };
+    return { ...common, input: 1, output: rough ? 4 : 8, doubt: NO_DOUBT };
   }
-  if (!isRadial(measure)) return { ...common, input: 8, output: 8 };
+  if (!isRadial(measure)) return { ...common, ...floats(8) };
   const centre = centreOf(basis);
-  const reach = rough && "gamma" in measure ? reachOf(basis, centre) : 0;
-  const cancellation = "gamma" in measure ? measure.gamma * reach : 0;
-  const fitsFloat32 = reach < 1e30 && !("gamma" in measure && measure.gamma > 1e30);
-  const format = rough && fitsFloat32 && FLOAT32_ERROR * (1 + cancellation) <= tolerance ? 4 : 8;
-  return { ...common, centre, input: format, output: format };
+  const narrow = rough && fitsFloat32(measure, normsAbout(centre, basis), floats(4).doubt);
+  return { ...common, centre, ...floats(narrow ? 4 : 8) };
 }

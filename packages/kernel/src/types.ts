@@ -43,12 +43,20 @@ export interface CustomKernel {
 export type Kernel =
   GaussianKernel | PartsKernel | LinearKernel | PolynomialKernel | SigmoidKernel | CustomKernel;
 
+/** Column j of a row becomes (x − offsets[j]) · factors[j]. */
+export interface Scaler {
+  readonly offsets: Float64Array;
+  readonly factors: Float64Array;
+}
+
 /** f(x) = Σ weights[i] · k(vectors[i], x) + bias. An SVM and a reduced set are both one. */
 export interface Expansion<K extends Kernel = Kernel> {
   readonly kernel: K;
   readonly vectors: Matrix;
   readonly weights: Float64Array;
   readonly bias: number;
+  /** Is applied to x first. `vectors` are already scaled. */
+  readonly scaler?: Scaler;
 }
 
 /** Two-class examples: one row and one label, +1 or −1, for each. */

@@ -1,6 +1,5 @@
 import { demand } from "@svmface/checks";
-import ndarray from "ndarray";
-import { badValue } from "./errors.js";
+import { badValue, demandArrays } from "./errors.js";
 import {
   allocateLike,
   isSparse,
@@ -12,6 +11,7 @@ import {
   toRows,
   type Values,
 } from "./matrix.js";
+import { viewRows } from "./ndarray.js";
 
 /** A matrix as the library keeps it: contiguous rows, or sparse ones. */
 export type Vectors = Rows | SparseMatrix;
@@ -25,6 +25,7 @@ function checkStructure(
   { shape: [rows, columns], starts, indices, values }: SparseMatrix,
   name: string,
 ): void {
+  demandArrays(`The matrix of ${name}`, starts, indices, values);
   demand(
     columns <= MAX_SPARSE_COLUMNS,
     `The number of columns in ${name}`,
@@ -72,7 +73,9 @@ export function toVectors(matrix: Matrix, name = "vectors"): Vectors {
   if (values instanceof Uint8Array) return vectors;
   if (holdsBytes(values)) {
     const bytes = new Uint8Array(values);
-    return isSparse(vectors) ? { ...vectors, values: bytes } : ndarray(bytes, vectors.shape);
+    return isSparse(vectors)
+      ? { ...vectors, values: bytes }
+      : viewRows(bytes, vectors.shape[0], vectors.shape[1]);
   }
   const at = firstNonFinite(values);
   if (at < 0) return vectors;

@@ -1,5 +1,14 @@
-import { createRandom, evaluateExpansion, kernelMatrix, squaredDistances, toRows } from "@svmface/kernel";
-import { createEvaluator, toVectors, valuesOf } from "@svmface/kernel/internal";
+import {
+  createRandom,
+  evaluateExpansion,
+  kernelMatrix,
+  mapJob,
+  squaredDistances,
+  stackRows,
+  toRows,
+  wrapRows,
+} from "@svmface/kernel";
+import { createEvaluator, packSums, toVectors, valuesOf } from "@svmface/kernel/internal";
 import fc from "fast-check";
 import ndarray from "ndarray";
 import { expect, test } from "vitest";
@@ -123,18 +132,36 @@ test("very wide byte rows do not overflow", () => {
   }
 });
 
-test("one evaluator serves several readouts, on bytes and on floats", () => {
+test("one evaluator serves several sums, short and long, on bytes and on floats", () => {
   const kernel = { type: "gaussian", gamma: 0.1 };
-  const rows = [[0], [1], [2], [3], [4], [5]];
-  const readouts = [
-    { support: Int32Array.of(5, 0), weights: Float64Array.of(2, -1), bias: 1 },
-    { support: Int32Array.of(), weights: Float64Array.of(), bias: 7 },
-  ];
-  const evaluate = createEvaluator(kernel, toVectors(rows), readouts);
+  const rows = Array.from({ length: 90 }, (_, i) => [i % 7]);
+  const sums = [[5, 0], [], [...rows.keys()].filter((i) => i % 3), [88], [...rows.keys()].reverse()].map(
+    (support, bias) => ({
+      support: Int32Array.from(support),
+      weights: Float64Array.from(support, Math.cos),
+      bias,
+    }),
+  );
+  const evaluate = createEvaluator(kernel, toVectors(rows), packSums(sums));
   for (const x of [2, 2.5, 3]) {
-    const expected = 2 * naiveKernel(kernel, [x], [5]) - naiveKernel(kernel, [x], [0]) + 1;
-    expect([...evaluate(toVectors([[x]]))]).toEqual([expect.closeTo(expected, 5), 7]);
+    const values = [];
+    evaluate(toVectors([[x]]), (sumOf) => values.push(...sums.map((_, i) => sumOf(i))));
+    const expected = sums.map(({ support, bias }) =>
+      [...support].reduce((sum, i) => sum + Math.cos(i) * naiveKernel(kernel, [x], rows[i]), bias),
+    );
+    expect(values).toEqual(expected.map((value) => expect.closeTo(value, 4)));
   }
+});
+
+test("an expansion scales its input first", () => {
+  const scaler = { offsets: Float64Array.of(100, 0), factors: Float64Array.of(0.1, 2) };
+  const expansion = { kernel: gaussian, vectors: [[0, 1]], weights: Float64Array.of(2), bias: 0, scaler };
+  expect(evaluateExpansion(expansion, [[110, 0.5]])[0]).toBeCloseTo(2 / Math.E, 6);
+});
+
+test("any matrices of one width can be stacked", () => {
+  const stacked = stackRows([[[1, 2]], [], toSparse([[0, 0.5]]), wrapRows(Uint8Array.of(3, 4), 2)]);
+  expect([stacked.shape, stacked.data]).toEqual([[3, 2], Float64Array.of(1, 2, 0, 0.5, 3, 4)]);
 });
 
 test("floats that hold only bytes become bytes", () => {
@@ -169,6 +196,19 @@ test.for([
     "Row 0 of vectors lists column 1",
   ],
   [() => toVectors([[1, 2], [3]]), "Row 1 of vectors has 1 values, but row 0 has 2"],
+  [() => toVectors(JSON.parse(JSON.stringify(toRows([[1]])))), "as happens in JSON"],
+  [() => toVectors(JSON.parse(JSON.stringify(toSparse([[1]])))), "as happens in JSON"],
+  [
+    () => evaluateExpansion({ kernel: gaussian, vectors: [[1]], weights: { 0: 1 }, bias: 0 }, [[1]]),
+    "as happens in JSON",
+  ],
+  [
+    () => evaluateExpansion({ kernel: gaussian, vectors: [[1]], machines: [] }, [[1]]),
+    "toExpansion makes one",
+  ],
+  [() => wrapRows(new Uint8Array(5), 2), "columns is 2"],
+  [() => stackRows([[[1]], [[1, 2]]]), "Cannot stack rows of 2 and of 1"],
+  [() => mapJob({}, [], { workers: 2 }), 'There is no option "workers"'],
   [() => toVectors([1, 2]), "Row 0 of vectors is 1"],
   [() => toVectors(undefined), "Expected vectors to be an array of rows"],
   [() => toVectors(ndarray(new Uint8Array(5), [2, 3])), "its data has only 5 values"],

@@ -155,7 +155,7 @@ export async function validateAll(
 
   let whole: Outcome[] = [];
   let done = 0;
-  for await (const outcomes of mapJob(foldsJob, shares, options)) {
+  for await (const outcomes of mapJob(foldsJob, shares, { executor, signal })) {
     whole = outcomes.map(({ decisions, failure }, i) => {
       const sums = decisions.data.map((value, at) => value + (whole[i]?.decisions.data[at] ?? 0));
       return { decisions: wrapRows(sums, training.sides.length), failure: whole[i]?.failure ?? failure };

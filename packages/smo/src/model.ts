@@ -1,7 +1,6 @@
-import type { Kernel } from "@svmface/kernel";
+import type { Kernel, Scaler } from "@svmface/kernel";
 import type { Vectors, WeightedSum } from "@svmface/kernel/internal";
 import type { Fit, SvmType } from "./formulations.js";
-import type { Scaler } from "./scaler.js";
 
 export type Label = number | string;
 

@@ -1,7 +1,10 @@
 import { type Expansion, type Matrix, type Rows, rowOf, wrapRows } from "@svmface/kernel";
 import {
+  applyScaler,
   createEvaluator,
+  type Evaluator,
   isSparse,
+  packSums,
   pickVectors,
   toSparse,
   toVectors,
@@ -9,9 +12,8 @@ import {
 } from "@svmface/kernel/internal";
 import { couple } from "./coupling.js";
 import type { Label, Sides, SvmModel } from "./model.js";
-import { applyScaler } from "./scaler.js";
 
-const evaluators = new WeakMap<SvmModel, { columns: number; evaluate: (queries: Vectors) => Float64Array }>();
+const evaluators = new WeakMap<SvmModel, { columns: number; evaluate: Evaluator }>();
 
 const widen = (vectors: Vectors, columns: number): Vectors =>
   vectors.shape[1] === columns ? vectors : { ...toSparse(vectors), shape: [vectors.shape[0], columns] };
@@ -34,12 +36,17 @@ export function decisionValues(model: SvmModel, vectors: Matrix): Rows<Float64Ar
   if (!evaluator || evaluator.columns < columns) {
     evaluator = {
       columns,
-      evaluate: createEvaluator(model.kernel, widen(model.vectors, columns), model.machines),
+      evaluate: createEvaluator(model.kernel, widen(model.vectors, columns), packSums(model.machines)),
     };
     evaluators.set(model, evaluator);
   }
   const scaled = model.scaler ? applyScaler(model.scaler, widen(queries, columns)) : queries;
-  return wrapRows(evaluator.evaluate(widen(scaled, evaluator.columns)), model.machines.length);
+  const count = model.machines.length;
+  const values = new Float64Array(rows * count);
+  evaluator.evaluate(widen(scaled, evaluator.columns), (sumOf, row) => {
+    for (let m = 0; m < count; m++) values[row * count + m] = sumOf(m);
+  });
+  return wrapRows(values, count);
 }
 
 /** What turns decision values into labels. */
@@ -103,11 +110,11 @@ export function predict<L extends Label>(model: SvmModel<L>, vectors: Matrix): L
 }
 
 /**
- * A machine as an expansion, positive on its `positive` class. If the model has a scaler, it takes scaled rows.
+ * A machine as an expansion, positive on its `positive` class. It keeps the model's scaler.
  * @param index Which machine. It may be left out if there is only one.
  * @throws RangeError if there is no such machine, or there are several and none is named.
  */
-export function toExpansion({ kernel, vectors, machines }: SvmModel, index?: number): Expansion {
+export function toExpansion({ kernel, vectors, machines, scaler }: SvmModel, index?: number): Expansion {
   const machine = machines[index ?? (machines.length === 1 ? 0 : -1)];
   if (!machine)
     throw new RangeError(
@@ -118,5 +125,6 @@ export function toExpansion({ kernel, vectors, machines }: SvmModel, index?: num
     vectors: pickVectors(vectors, machine.support),
     weights: machine.weights,
     bias: machine.bias,
+    ...(scaler && { scaler }),
   };
 }

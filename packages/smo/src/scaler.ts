@@ -1,14 +1,8 @@
-import { toRows, wrapRows } from "@svmface/kernel";
-import { forEachEntry, isSparse, toVectors, type Vectors } from "@svmface/kernel/internal";
+import type { Scaler } from "@svmface/kernel";
+import { forEachEntry, type Vectors } from "@svmface/kernel/internal";
 
 /** "range" brings each column to [−1, 1], and "standard" to mean 0 and deviation 1. */
 export type Scaling = "range" | "standard";
-
-/** Column j becomes (x − offsets[j]) · factors[j]. */
-export interface Scaler {
-  readonly offsets: Float64Array;
-  readonly factors: Float64Array;
-}
 
 /** Data with a smaller share of filled cells is not shifted, which would fill them all. */
 const SHIFT_DENSITY = 0.1;
@@ -44,20 +38,4 @@ export function fitScaler(vectors: Vectors, scaling: Scaling): Scaler {
       ? variances.map(Math.sqrt)
       : offsets.map((offset, j) => Math.max(highs[j] - offset, offset - lows[j]));
   return { offsets, factors: spreads.map((spread, j) => (highs[j] > lows[j] ? 1 / spread : 1)) };
-}
-
-/** The scaled rows. Columns past the scaler's stay as they are. */
-export function applyScaler({ offsets, factors }: Scaler, vectors: Vectors): Vectors {
-  const scale = (value: number, j: number) =>
-    j < factors.length ? (value - offsets[j]) * factors[j] : value;
-  if (isSparse(vectors) && offsets.every((offset) => offset === 0)) {
-    return toVectors({
-      ...vectors,
-      values: new Float64Array(vectors.values).map((value, k) => scale(value, vectors.indices[k])),
-    });
-  }
-  const columns = vectors.shape[1];
-  const data = new Float64Array(toRows(vectors).data);
-  for (let k = 0; k < data.length; k++) data[k] = scale(data[k], k % columns);
-  return toVectors(wrapRows(data, columns));
 }

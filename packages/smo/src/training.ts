@@ -1,13 +1,13 @@
 // What training, cross-validation and grid search share: checked data, and its division among machines.
 import { demand, demandPositive } from "@svmface/checks";
-import type { Kernel, Progress, TaskOptions } from "@svmface/kernel";
-import { type Gram, range, type Vectors } from "@svmface/kernel/internal";
+import type { Kernel, Progress, Scaler, TaskOptions } from "@svmface/kernel";
+import { applyScaler, type Gram, range, type Vectors } from "@svmface/kernel/internal";
 import { checkEach, toFormulation, toTrainingVectors } from "./checks.js";
 import { type Formulation, kernelTolerance, type Sample } from "./formulations.js";
 import { isClassifier, type Label, NO_SIDES, pairsOf, type Sides, sortLabels } from "./model.js";
 import { checkOptions, type SvmOptions, type TrainingData, toKernel } from "./options.js";
 import { KernelRows } from "./rows.js";
-import { applyScaler, fitScaler, type Scaler } from "./scaler.js";
+import { fitScaler } from "./scaler.js";
 import { simd } from "./wasm.js";
 
 const MAX_CLASSES = 1000;

@@ -67,7 +67,7 @@ describe.for(PACKAGES)("$name", ({ name, folder, manifest }) => {
     const used = imports
       .filter(({ target }) => !/^(\.|node:)/.test(target))
       .map(({ target }) => packageOf(target));
-    const declared = Object.keys(manifest.dependencies ?? {}).filter((each) => !each.startsWith("@types/"));
+    const declared = Object.keys(manifest.dependencies ?? {}).map((each) => each.replace("@types/", ""));
     expect(new Set(used.filter((each) => !manifest.peerDependencies?.[each]))).toEqual(new Set(declared));
   });
 });

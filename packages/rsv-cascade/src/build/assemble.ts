@@ -18,6 +18,10 @@ import { checkedSvm, type GaussianExpansion, pointsOf, type Target } from "./tar
 
 /** `shape`, checked against the SVM; by default that of a plain vector. */
 export function shapeFor(svm: Expansion, shape?: Shape): Shape {
+  if (svm.scaler)
+    throw new RangeError(
+      "A cascade cannot hold a scaler: scale the rows yourself, and train without `scale`.",
+    );
   const channels = shapeOf(svm.vectors)[1];
   if (!shape) return { columns: 1, rows: 1, channels };
   for (const side of ["columns", "rows", "channels"] as const) demandCount(`shape.${side}`, shape[side]);

@@ -78,14 +78,16 @@ export async function reduce(
 /**
  * ‖w − w̄‖ of Definition 4.1: how far apart two expansions are in the kernel's feature space. Biases aside, their scores
  * differ by at most this on any input.
- * @throws RangeError unless both have the same Gaussian kernel.
+ * @throws RangeError unless both have the same Gaussian kernel and the same scaler.
  */
 export function distanceBetween(first: Expansion, second: Expansion): number {
   const [a, b] = [checkedSvm(first), checkedSvm(second)];
   if (a.kernel.gamma !== b.kernel.gamma) {
     throw new RangeError(`The expansions have different gammas: ${a.kernel.gamma} and ${b.kernel.gamma}.`);
   }
+  if (JSON.stringify(a.scaler) !== JSON.stringify(b.scaler))
+    throw new RangeError("The expansions have different scalers.");
   const product = (u: GaussianExpansion, v: GaussianExpansion) =>
-    dot(u.weights, evaluateExpansion({ ...v, bias: 0 }, u.vectors));
+    dot(u.weights, evaluateExpansion({ ...v, bias: 0, scaler: undefined }, u.vectors));
   return Math.sqrt(Math.max(0, product(a, a) - 2 * product(a, b) + product(b, b)));
 }

@@ -12,7 +12,7 @@ import {
   toRows,
   wrapRows,
 } from "@svmface/kernel";
-import { checkKernel, shapeOf, toVectors } from "@svmface/kernel/internal";
+import { centreOf, checkKernel, shapeOf, toVectors } from "@svmface/kernel/internal";
 import { addScaled } from "./algebra.js";
 import { type Basis, weightsOf } from "./basis.js";
 import { createField, type Field, fieldModule, type Point } from "./field.js";
@@ -82,8 +82,7 @@ export function createTarget(svm: Expansion, seed = 0): Target {
   const order = random.permutation(count);
 
   // Centred, the points keep their distances in float32 whatever the offset of the data.
-  const centre = new Float64Array(dimension);
-  for (let i = 0; i < count; i++) addScaled(centre, 1 / count, new Float64Array(rowOf(rows, i)));
+  const centre = centreOf(rows);
   const scale = Math.sqrt(kernel.gamma);
   function toPoints(matrix: Matrix, name: string): Point[] {
     const vectors = checkedRows(matrix, name);
@@ -111,7 +110,9 @@ export function createTarget(svm: Expansion, seed = 0): Target {
   const weights = Float64Array.from(order, (i) => svm.weights[i]);
   const workspace = fieldModule.instantiate();
   const sample = pickRows(rows, order.subarray(0, BIAS_SAMPLE));
-  const meanScore = mean(evaluateExpansion(svm, sample));
+  // Support vectors and reduced ones are both already scaled.
+  const { scaler, ...unscaled } = svm;
+  const meanScore = mean(evaluateExpansion(unscaled, sample));
 
   return {
     kernel,
@@ -124,7 +125,11 @@ export function createTarget(svm: Expansion, seed = 0): Target {
       workspace.scoped(() => work(createField(workspace, dimension, pointsOf(basis), weightsOf(basis)))),
     toExpansion(basis) {
       const unbiased = { kernel, vectors: fromPoints(pointsOf(basis)), weights: weightsOf(basis), bias: 0 };
-      return { ...unbiased, bias: meanScore - mean(evaluateExpansion(unbiased, sample)) };
+      return {
+        ...unbiased,
+        bias: meanScore - mean(evaluateExpansion(unbiased, sample)),
+        ...(scaler && { scaler }),
+      };
     },
   };
 }
