@@ -1,6 +1,7 @@
 import { rectangle } from "@svmface/integral-image/assembly/table";
 import { exp2 } from "@svmface/simd/assembly/exp";
 import { sumEach } from "@svmface/simd/assembly/lanes";
+import { Survivors } from "./stage";
 
 /** Four vectors of one bank. src/pack.ts writes these records. */
 @unmanaged
@@ -17,44 +18,43 @@ export class Group {
   exponent!: f32;
 }
 
-/** The map being read, and the windows on it that are still in the running. */
+/** The map being read, and where the windows of a batch lie on it. */
 @unmanaged
-export class Batch {
+export class Windows {
   cellBytes!: usize;
   rowBytes!: usize;
   tableRowBytes!: usize;
   /** For each window, the addresses of its first cell and of that cell's entry in the table of squares. */
   corners!: usize;
-  /** The numbers of the windows that no stage has rejected, with room for one more. */
-  alive!: usize;
-  aliveCount!: i32;
   /** Room for the offset of every eight values of a region. */
   offsets!: usize;
 }
 
 /** Lists where each eight values of the region lie, so that one flat loop can walk it. Returns the list's end. */
-function listOffsets(group: Group, batch: Batch): usize {
-  let end = batch.offsets;
+function listOffsets(group: Group, windows: Windows): usize {
+  let end = windows.offsets;
   for (let y = group.y; y < group.y + group.rows; y++) {
-    const start = y * batch.rowBytes + group.x * batch.cellBytes;
-    for (let offset = start; offset < start + group.columns * batch.cellBytes; offset += 16, end += 4) {
+    const start = y * windows.rowBytes + group.x * windows.cellBytes;
+    for (let offset = start; offset < start + group.columns * windows.cellBytes; offset += 16, end += 4) {
       store<usize>(end, offset);
     }
   }
   return end;
 }
 
-/** Stores the four dot products of every living window at `values` + 16 · its number. */
-function storeDots(group: Group, batch: Batch, values: usize): void {
-  const offsets = batch.offsets;
-  const offsetsEnd = listOffsets(group, batch);
-  const corners = batch.corners;
+/**
+ * Stores the four dot products of every surviving window at `values` + 16 · its number. `multiplyShorts` needs eight
+ * vectors over one region, and the stages that see the most windows have only four.
+ */
+function storeDots(group: Group, windows: Windows, survivors: Survivors, values: usize): void {
+  const offsets = windows.offsets;
+  const offsetsEnd = listOffsets(group, windows);
+  const corners = windows.corners;
   const start = group.vectors;
-  const aliveEnd = batch.alive + batch.aliveCount * 4;
-  // Windows go in pairs, and an odd one out pairs with itself.
-  store<i32>(aliveEnd, load<i32>(aliveEnd - 4));
+  const listEnd = survivors.list + survivors.count * 4;
 
-  for (let pair = batch.alive; pair < aliveEnd; pair += 8) {
+  // Windows go in pairs, and an odd one out pairs with itself.
+  for (let pair = survivors.list; pair < listEnd; pair += 8) {
     const first = load<i32>(pair);
     const second = load<i32>(pair, 4);
     const firstCells = load<usize>(corners + first * 8);
@@ -94,15 +94,15 @@ function storeDots(group: Group, batch: Batch, values: usize): void {
 }
 
 /** Turns those dot products into kernel values. In a loop of its own, the constants of `exp2` stay in registers. */
-function finishKernels(group: Group, batch: Batch, values: usize): void {
-  const corners = batch.corners;
-  const corner = group.y * batch.tableRowBytes + group.x * 4;
+function finishKernels(group: Group, windows: Windows, survivors: Survivors, values: usize): void {
+  const corners = windows.corners;
+  const corner = group.y * windows.tableRowBytes + group.x * 4;
   const across: usize = group.columns * 4;
-  const down = group.rows * batch.tableRowBytes;
+  const down = group.rows * windows.tableRowBytes;
   const norms = group.norms;
   const exponent = f32x4.splat(group.exponent);
-  const aliveEnd = batch.alive + batch.aliveCount * 4;
-  let entry = batch.alive;
+  const listEnd = survivors.list + survivors.count * 4;
+  let entry = survivors.list;
   do {
     const window = load<i32>(entry);
     const norm = rectangle(load<usize>(corners + window * 8, 4) + corner, across, down);
@@ -110,11 +110,11 @@ function finishKernels(group: Group, batch: Batch, values: usize): void {
     const distances = i32x4.sub(i32x4.add(norms, i32x4.splat(norm)), i32x4.add(dots, dots));
     v128.store(values + window * 16, exp2(f32x4.mul(f32x4.convert_i32x4_s(distances), exponent)));
     entry += 4;
-  } while (entry < aliveEnd);
+  } while (entry < listEnd);
 }
 
-/** Stores the group's four kernel values for every living window, of which there is at least one. */
-export function evaluateGroup(group: Group, batch: Batch, values: usize): void {
-  storeDots(group, batch, values);
-  finishKernels(group, batch, values);
+/** Stores the group's four kernel values for every surviving window, of which there is at least one. */
+export function evaluateGroup(group: Group, windows: Windows, survivors: Survivors, values: usize): void {
+  storeDots(group, windows, survivors, values);
+  finishKernels(group, windows, survivors, values);
 }

@@ -1,4 +1,5 @@
 // Runs Haar-like vectors on an image's summed-area tables: the vectors are enlarged, and the image is never resampled.
+
 import { checkOptions, demand } from "@svmface/checks";
 import {
   type GreyImage,
@@ -7,19 +8,16 @@ import {
   packCorners,
   placeWindows,
 } from "@svmface/integral-image/internal";
-import { defineModule, roundUp, type Workspace } from "@svmface/simd";
+import { defineModule, type Workspace } from "@svmface/simd";
 import inlined, { type Exports } from "../wasm/blocks.js";
 import { bankSize, type Cascade, type Stage } from "./cascade.js";
 import { checkCascade } from "./check.js";
+import { allocateSurvivors, BATCH, packStages, valueBytes } from "./stages.js";
 
 const simd = /* @__PURE__ */ defineModule<Exports>(inlined, "useBlockWasm");
 
 /** Supplies the compiled `blocks.wasm`, for runtimes that refuse to compile bytes. */
 export const useBlockWasm = (compiled: object): void => simd.use(compiled);
-
-const BATCH = 256;
-/** Four kernel values for each window of a batch, and an odd cache line to spread the rows over the cache's sets. */
-const VALUES_STRIDE = BATCH * 16 + 64;
 
 export interface BlockScanOptions {
   /** The sizes of the windows, over that of the cascade. Default: [1]. */
@@ -75,17 +73,17 @@ function pack(workspace: Workspace<Exports>, vectors: BlockVector[], stages: Sta
     vectorWords.set([address, address + corners.byteLength], i * 6);
     exponents[i * 3 + 1] = -gamma / Math.LN2;
   });
-  const stageWords = new Int32Array(stages.length * 4);
-  const floats = new Float32Array(stageWords.buffer);
-  stages.forEach(({ weights, bias, threshold }, i) => {
-    const address = workspace.zeros(weights.byteLength);
-    workspace.write(address, weights);
-    stageWords.set([weights.length, address], i * 4);
-    floats.set([bias, threshold], i * 4 + 2);
-  });
-  const lists = [workspace.put(vectorWords), vectors.length - 1, workspace.put(stageWords), stages.length];
-  const values = workspace.zeros((roundUp(vectors.length, 4) / 4) * VALUES_STRIDE);
-  return workspace.put(Int32Array.of(...lists, values, VALUES_STRIDE, workspace.allocate(BATCH * 24)));
+  // A stage may end within a group of four. The rest of that group is multiplied by zero, so it must be finite.
+  const values = workspace.zeros(valueBytes(vectors.length));
+  const record = Int32Array.of(
+    workspace.put(vectorWords),
+    vectors.length - 1,
+    packStages(workspace, stages, (vector) => vector),
+    stages.length,
+    allocateSurvivors(workspace, values),
+    workspace.allocate(BATCH * 32),
+  );
+  return workspace.put(record);
 }
 
 /**

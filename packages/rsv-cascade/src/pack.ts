@@ -1,15 +1,17 @@
-// Lays a cascade out in WebAssembly memory, as the records that assembly/evaluate.ts and assembly/group.ts declare.
+// Lays a cascade out in WebAssembly memory, as the records that assembly/evaluate.ts, group.ts and readouts.ts declare.
 
 import { roundUp, type Workspace } from "@svmface/simd";
-import { type Bank, bankSize, type Cascade, type Readout, type Stage } from "./cascade.js";
+import { type Bank, bankSize, type Cascade, type Readout } from "./cascade.js";
 import { withoutHinges } from "./hinges.js";
 import type { Exports } from "./module.js";
+import { allocateSurvivors, BATCH, packStages, valueBytes } from "./stages.js";
 
 /** What a module exports when it links assembly/evaluate.ts and assembly/pack.ts. */
 export type CascadeExports = Pick<Exports, "evaluate" | "packVector">;
 
 const GROUP_WORDS = 12;
-const BATCH_SIZE = 256;
+/** Windows are read out this many at a time. */
+const READOUT_BLOCK = 16;
 
 /** A cascade in a workspace's memory. */
 export interface PackedCascade {
@@ -47,29 +49,26 @@ function packGroup(
   workspace.view(Float32Array, record, GROUP_WORDS)[9] = -gamma / Math.LN2;
 }
 
-function packStages(workspace: Workspace<CascadeExports>, stages: readonly Stage[], slots: number[]): number {
-  const address = workspace.allocate(stages.length * 16);
-  stages.forEach(({ weights, bias, threshold }, index) => {
-    const groupCount = (slots[weights.length - 1] >> 2) + 1;
-    const spread = new Float32Array(groupCount * 4);
-    for (let i = 0; i < weights.length; i++) spread[slots[i]] = weights[i];
-    workspace.write(address + index * 16, Int32Array.of(groupCount, workspace.put(spread)));
-    workspace.write(address + index * 16 + 8, Float32Array.of(bias, threshold));
-  });
-  return address;
-}
-
-function interleave(readouts: readonly Readout[], slots: number[], groupCount: number): Float32Array {
-  const quadLength = 4 + groupCount * 16;
-  const packed = new Float32Array(Math.ceil(readouts.length / 4) * quadLength);
-  readouts.forEach(({ weights, bias }, index) => {
-    const quad = (index >> 2) * quadLength;
-    packed[quad + (index & 3)] = bias;
-    const start = quad + 4 + (index & 3) * 4;
+function packReadouts(
+  workspace: Workspace<unknown>,
+  readouts: readonly Readout[],
+  slots: number[],
+  groupCount: number,
+): number {
+  const width = roundUp(readouts.length, 8);
+  const biases = new Float32Array(width);
+  const table = new Float32Array(4 * groupCount * width);
+  readouts.forEach(({ weights, bias }, column) => {
+    biases[column] = bias;
     for (let i = 0; i < weights.length; i++)
-      packed[start + (slots[i] >> 2) * 16 + (slots[i] & 3)] = weights[i];
+      table[((slots[i] & 3) * groupCount + (slots[i] >> 2)) * width + column] = weights[i];
   });
-  return packed;
+  const scratch = [groupCount, READOUT_BLOCK, READOUT_BLOCK, READOUT_BLOCK * 4 * width].map((words) =>
+    workspace.allocate(words * 4),
+  );
+  return workspace.put(
+    Int32Array.of(width, groupCount, workspace.put(biases), workspace.put(table), ...scratch),
+  );
 }
 
 /** Copies a cascade into a workspace, with its vectors rounded to whole numbers. */
@@ -88,23 +87,16 @@ export function packCascade(workspace: Workspace<CascadeExports>, cascade: Casca
     }
   }
   // Vectors past the last stage's are never evaluated.
-  const usedGroups = (slots[stages[stages.length - 1].weights.length - 1] >> 2) + 1;
-  // The odd cache line keeps one window's values from all falling into the same cache set.
-  const valuesStride = BATCH_SIZE * 16 + 64;
+  const usedSlots = slots[stages[stages.length - 1].weights.length - 1] + 1;
   const record = Int32Array.of(
     shape.channels,
     groups,
-    usedGroups,
-    packStages(workspace, stages, slots),
+    packStages(workspace, stages, (vector) => slots[vector]),
     stages.length,
-    workspace.put(interleave(readouts, slots, usedGroups)),
-    Math.ceil(readouts.length / 4),
-    BATCH_SIZE,
-    workspace.allocate(usedGroups * valuesStride),
-    valuesStride,
-    workspace.allocate(BATCH_SIZE * 8),
-    workspace.allocate((BATCH_SIZE + 1) * 4),
+    packReadouts(workspace, readouts, slots, Math.ceil(usedSlots / 4)),
+    allocateSurvivors(workspace, workspace.allocate(valueBytes(usedSlots))),
+    workspace.allocate(BATCH * 8),
     workspace.allocate(shape.rows * Math.ceil((shape.columns * shape.channels) / 8) * 4),
   );
-  return { address: workspace.put(record), cascade, readoutStride: roundUp(readouts.length, 4) };
+  return { address: workspace.put(record), cascade, readoutStride: roundUp(readouts.length, 8) };
 }
