@@ -1,6 +1,6 @@
 // A folder's pictures, with their labels and a model's suggestions.
 import { realpath } from "node:fs/promises";
-import { basename, join, resolve, sep } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { createDetector, type DetectOptions, type Model } from "@svmface/detector";
 import { listImages, readImage } from "@svmface/node";
 import { type EditedBox, editLabels, encodeImage, type PictureLabels } from "@svmface/node/internal";
@@ -12,6 +12,8 @@ export interface AnnotateOptions extends DetectOptions {
   readonly names?: readonly string[];
   /** These suggest boxes on pictures that have not been labelled. Default: none. */
   readonly models?: readonly Model[];
+  /** Whether to offer the pictures in the folders below it too. Default false. */
+  readonly recursive?: boolean;
   /** Default: any free one. */
   readonly port?: number;
   /** Told, in a sentence, if the file lists pictures that cannot be found. */
@@ -35,7 +37,7 @@ const KEPT_PREVIEWS = 4;
 
 export async function openAlbum(folder: string, options: AnnotateOptions) {
   const { labels = join(folder, "labels.json"), names = [], models = [] } = options;
-  const listing = await listImages(folder);
+  const listing = await listImages(folder, { recursive: options.recursive, onWarning: options.onWarning });
   const root = join(await realpath(folder), sep);
   const isInside = async (path: string) => (await realpath(path).catch(() => "")).startsWith(root);
   const inside = await Promise.all(listing.map(isInside));
@@ -50,7 +52,7 @@ export async function openAlbum(folder: string, options: AnnotateOptions) {
       `${labels} lists pictures that cannot be found: ${missing.length} of them, such as ${JSON.stringify(missing[0])}. Their labels are kept.`,
     );
   const detector = createDetector(models);
-  const byName = new Map(paths.map((path) => [basename(path), path]));
+  const byName = new Map(paths.map((path) => [relative(folder, path), path]));
   const previews = new Map<string, ReturnType<typeof makePreview>>();
 
   // The browser gets the pixels that training will see, whatever the file's format and orientation.
@@ -85,7 +87,7 @@ export async function openAlbum(folder: string, options: AnnotateOptions) {
       const offered = [...new Set([...names, ...summary.labels, ...models.map(({ label }) => label)])];
       return {
         labels: offered.length > 0 ? offered : ["object"],
-        pictures: paths.map((path) => ({ name: basename(path), listed: listed.has(resolve(path)) })),
+        pictures: paths.map((path) => ({ name: relative(folder, path), listed: listed.has(resolve(path)) })),
       };
     },
     jpegOf: async (path: string) => (await previewOf(path)).jpeg,

@@ -7,12 +7,14 @@ import {
   wholeNumberIn,
   withSearchOptions,
 } from "./arguments.js";
+import { recursiveOption } from "./files.js";
 import { note, print, warn } from "./terminal.js";
 
 interface AnnotateArguments extends SearchArguments {
   readonly out?: string;
   readonly label?: string[];
   readonly port?: number;
+  readonly recursive?: boolean;
   readonly open: boolean;
 }
 
@@ -24,6 +26,7 @@ async function annotate(folder: string, args: AnnotateArguments): Promise<void> 
     labels: args.out,
     names: args.label,
     port: args.port,
+    recursive: args.recursive,
     onWarning: warn,
   });
   print(url);
@@ -41,4 +44,5 @@ export const annotateCommand = (): Command =>
     .option("--label <name>", "a label to offer; the first is for new boxes", repeated)
     .option("--port <number>", "where to listen (default: any free port)", wholeNumberIn(1024, 65535))
     .option("--no-open", "print the address, but start no browser")
+    .addOption(recursiveOption())
     .action(annotate);

@@ -1,7 +1,6 @@
-import { basename, extname, join } from "node:path";
 import { createTracker, type Detection, type Model } from "@svmface/detector";
-import { checkOutputs, detectFiles, listImages, openVideo, writeVideo } from "@svmface/node";
-import { canWriteImage, canWriteVideo, isFolder, isVideo } from "@svmface/node/internal";
+import { checkOutputs, detectFiles, openVideo, writeVideo } from "@svmface/node";
+import { isVideo } from "@svmface/node/internal";
 import { Command } from "commander";
 import {
   detectOptionsOf,
@@ -13,42 +12,12 @@ import {
   withSearchOptions,
 } from "./arguments.js";
 import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
+import { type FileArguments, findInputs, outputsFor, recursiveOption } from "./files.js";
 import { isListening, print, reportFailure, warn } from "./terminal.js";
 
-interface DetectArguments extends SearchArguments, ExecutorArguments {
+interface DetectArguments extends SearchArguments, ExecutorArguments, FileArguments {
   readonly json?: boolean;
-  readonly force?: boolean;
-  readonly out?: string;
   readonly scanEvery?: number;
-}
-
-async function expandFolders(paths: readonly string[]): Promise<string[]> {
-  const files: string[][] = [];
-  for (const path of paths) {
-    const found = (await isFolder(path)) ? await listImages(path) : [path];
-    if (found.length === 0) reportFailure(`There is no image in ${path}.`);
-    files.push(found);
-  }
-  return files.flat();
-}
-
-function addedExtension(file: string): string {
-  if (isVideo(file)) return canWriteVideo(file) ? "" : ".mp4";
-  return canWriteImage(file) ? "" : ".png";
-}
-
-/** Where each file's drawing goes: `out` itself if it has an extension, and otherwise into that folder. */
-async function outputsFor(files: readonly string[], out: string): Promise<string[]> {
-  const single = extname(out) !== "" && !out.endsWith("/") && !(await isFolder(out));
-  if (single && files.length > 1)
-    throw new Error(`--out must be a folder, as there are ${files.length} files.`);
-  const outputs = single ? [out] : files.map((file) => join(out, basename(file) + addedExtension(file)));
-  const seen = new Set<string>();
-  for (const output of outputs) {
-    if (seen.has(output.toLowerCase())) throw new Error(`Two of the files would both be drawn to ${output}.`);
-    seen.add(output.toLowerCase());
-  }
-  return outputs;
 }
 
 function describe(place: string, detections: readonly (Detection & { id?: number })[]): string[] {
@@ -66,7 +35,7 @@ async function detectInVideo(
   args: DetectArguments,
 ) {
   const tracker = createTracker(models, { ...detectOptionsOf(args), scanEvery: args.scanEvery });
-  const video = await openVideo(file, { onWarning: warn });
+  const video = await openVideo(file, { approximate: output === undefined, onWarning: warn });
   let frame = 0;
   async function* tracked() {
     for await (const image of video) {
@@ -100,8 +69,9 @@ async function detectInImages(models: Model[], files: string[], outputs: string[
 
 async function detect(paths: string[], args: DetectArguments): Promise<void> {
   const models = await modelsOf(args);
-  const files = await expandFolders(paths);
-  const outputs = args.out === undefined ? [] : await outputsFor(files, args.out);
+  const inputs = await findInputs(paths, args);
+  const files = inputs.map(({ file }) => file);
+  const outputs = args.out === undefined ? [] : await outputsFor(inputs, args.out);
   await checkOutputs(outputs, {
     kind: "drawing",
     inputs: [...files, ...modelFilesOf(args)],
@@ -128,5 +98,6 @@ export const detectCommand = (): Command =>
       wholeNumberIn(1, 1e6),
     )
     .option("--out <path>", "draw the boxes: to this file, or into this folder")
+    .addOption(recursiveOption())
     .addOption(forceOption())
     .action(detect);

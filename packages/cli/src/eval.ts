@@ -13,6 +13,7 @@ import {
 import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
 import { createStatus } from "./status.js";
 import { print } from "./terminal.js";
+import { type SearchedPhoto, warnOfSmallBoxes } from "./unsearched.js";
 
 interface EvalArguments extends SearchArguments, ExecutorArguments {
   readonly label?: string;
@@ -30,11 +31,11 @@ function detectAll(
   photos: readonly LabelledPhoto[],
   boxes: LabelledBox[][],
   args: EvalArguments,
-): Promise<Outcome[]> {
+): Promise<(Outcome & SearchedPhoto)[]> {
   const status = createStatus();
   const files = photos.map(({ name }) => name);
   return withExecutor(args, async (executor) => {
-    const outcomes: Outcome[] = [];
+    const outcomes: (Outcome & SearchedPhoto)[] = [];
     for await (const result of detectFiles(model, files, {
       ...detectOptionsOf(args),
       threshold: 0,
@@ -42,7 +43,7 @@ function detectAll(
     })) {
       // Figures for the rest would pass for figures for the whole.
       if ("error" in result) throw result.error;
-      outcomes.push({ boxes: boxes[outcomes.length], detections: result.detections });
+      outcomes.push({ ...result, boxes: boxes[outcomes.length] });
       status.show({ step: "Detecting", fraction: outcomes.length / files.length });
     }
     return outcomes;
@@ -74,6 +75,7 @@ async function evaluate(labels: string, args: EvalArguments): Promise<void> {
     photos.map((photo) => boxesFor(photo, label)),
     args,
   );
+  warnOfSmallBoxes(model, outcomes, detectOptionsOf(args));
 
   const evaluation = evaluateDetections(outcomes, args);
   const { objects, averagePrecision } = evaluation;

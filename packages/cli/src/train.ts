@@ -52,7 +52,10 @@ export const trainCommand = (): Command =>
   withExecutorOptions(
     new Command("train")
       .description("train a detector from labelled images")
-      .argument("<labels>", "COCO, Pascal VOC, YOLO or imglab labels, or a folder with pos/ and neg/")
+      .argument(
+        "<labels>",
+        "COCO, LabelMe, Pascal VOC, YOLO or imglab labels, or a folder with pos/ and neg/",
+      )
       .requiredOption("--out <file>", "where to write the model")
       .option(
         "--label <name>",

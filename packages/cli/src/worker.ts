@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { serveQueue } from "@svmface/node";
 import { Command } from "commander";
 import { numberIn, repeated } from "./arguments.js";
-import { jobsOption, withExecutor } from "./executor.js";
+import { jobsOption } from "./executor.js";
 import { note } from "./terminal.js";
 
 interface WorkerArguments {
@@ -16,17 +16,15 @@ interface WorkerArguments {
 
 const toSpecifier = (name: string) => (/^[./]/.test(name) ? pathToFileURL(resolve(name)).href : name);
 
-function work({ queue, jobs, module = [], timeout }: WorkerArguments): Promise<void> {
-  return withExecutor({ jobs }, async (executor) => {
-    const onJob = (name: string) => note(`Running ${name}`);
-    const worker = await serveQueue(queue, { executor, modules: module.map(toSpecifier), timeout, onJob });
-    note("Waiting for jobs.");
-    // The first signal lets the jobs under way finish. Nothing listens for a second, which ends the process.
-    const listening = new AbortController();
-    await Promise.race(["SIGINT", "SIGTERM"].map((name) => once(process, name, listening)));
-    listening.abort();
-    await worker.close();
-  });
+async function work({ queue, jobs, module = [], timeout }: WorkerArguments): Promise<void> {
+  const onJob = (name: string) => note(`Running ${name}`);
+  const worker = await serveQueue(queue, { workers: jobs, modules: module.map(toSpecifier), timeout, onJob });
+  note("Waiting for jobs.");
+  // The first signal lets the jobs under way finish. Nothing listens for a second, which ends the process.
+  const listening = new AbortController();
+  await Promise.race(["SIGINT", "SIGTERM"].map((name) => once(process, name, listening)));
+  listening.abort();
+  await worker.close();
 }
 
 export const workerCommand = (): Command =>

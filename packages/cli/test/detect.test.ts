@@ -84,3 +84,14 @@ test("a batch gives the same output on threads, and on a queue whose worker is k
   survivor.kill("SIGINT");
   expect((await survivor.ended).code).toBe(0);
 });
+
+test("--recursive keeps the folders' layout and leaves out its own output, and without it they are named", async () => {
+  const folder = folderOf({ "a.jpg": PHOTO, "x/a.jpg": PHOTO });
+  expect((await svmface(["detect", "."], folder)).stderr).toContain("The folder x is passed over");
+  for (const _ of ["first", "again"])
+    expect(await svmface("detect . --recursive --out out".split(" "), folder)).toMatchObject({
+      code: 0,
+      stderr: "",
+    });
+  expect(readdirSync(join(folder, "out"), { recursive: true }).sort()).toEqual(["a.jpg", "x", "x/a.jpg"]);
+});

@@ -54,16 +54,18 @@ test("eval gives the figures and a report in which names stay text", async () =>
   };
   const photo = readFileSync(ASTRONAUT);
   const folder = folderOf({ [name]: photo, "unlabelled.jpg": photo, "<b>.json": JSON.stringify(labels) });
-  const { stdout } = await svmface(
-    ["eval", "<b>.json", "--threshold", `${face.score}`, "--report", "r.html"],
+  const { stdout, stderr } = await svmface(
+    ["eval", "<b>.json", "--min-size", "30", "--threshold", `${face.score}`, "--report", "r.html"],
     folder,
   );
   expect(stdout).toContain("recall 0.500, precision 0.500, 1 false positives\nAverage precision: 0.250");
+  expect(stderr).toContain("under the size searched: 1 of them, down to 20 px; --min-size 20 covers them.");
   const page = readFileSync(join(folder, "r.html"), "utf8");
   expect(page).toMatch(/Misses: 1<.*&#60;img src=x.*False positives: 1<.*unlabelled\.jpg/s);
   expect(page.match(/href="data:image\/jpeg/g)).toHaveLength(2);
   expect(page).not.toMatch(/<img|<b>|<script|NaN/);
 
+  expect((await svmface(["eval", "<b>.json", "--report", "r.html"], folder)).code).toBe(0);
   const refused = await svmface(["eval", "<b>.json", "--report", "<b>.json"], folder);
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("end a report's name in .html") });
 });

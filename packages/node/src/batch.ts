@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { checkOptions } from "@svmface/checks";
 import {
   createDetector,
   type Detection,
@@ -59,7 +60,7 @@ export const detectJob: Job<DetectInput, DetectOutput> = {
     const { detector } = latest;
     async function search({ file, bytes, output }: Picture): Promise<DetectOutput[number]> {
       if (!(bytes instanceof Uint8Array)) return bytes;
-      const image = await decodeImage(file, bytes).catch((cause) => fileError("read", file, cause));
+      const image = await decodeImage(bytes).catch((cause) => fileError("read", file, cause));
       if (image instanceof Error) return image;
       const found = { width: image.width, height: image.height, detections: detector.detect(image, options) };
       if (!output) return found;
@@ -103,12 +104,17 @@ async function conclude({ file, output }: Picture, result: DetectOutput[number])
  * Runs one or more models on image files, and yields a result for each file in order. Only a few files are in memory at a
  * time. One that cannot be read yields an `error`, and the rest go on.
  * @throws RangeError if an option is out of range.
+ * @example
+ * for await (const result of detectFiles(faceModel(), await listImages("photos"), { executor: createThreads() }))
+ *   console.log(result.file, "error" in result ? result.error.message : result.detections);
  */
 export async function* detectFiles(
   model: Model | readonly Model[],
   files: readonly string[],
-  { executor = inProcess, signal, outputs, ...options }: BatchOptions = {},
+  batchOptions: BatchOptions = {},
 ): AsyncGenerator<FileResult> {
+  checkOptions(batchOptions, ["minSize", "maxSize", "threshold", "maxRoll", "executor", "signal", "outputs"]);
+  const { executor = inProcess, signal, outputs, ...options } = batchOptions;
   const shared = { batch: randomUUID(), models: [model].flat(), options };
   const size = Math.min(FILES_PER_JOB, Math.ceil(files.length / executor.concurrency / 2));
   const jobs = mapInOrder(readInGroups(files, outputs, size), executor.concurrency, async (pictures) => {

@@ -2,8 +2,7 @@ import type { Detection } from "@svmface/detector";
 import type { Image } from "@svmface/image";
 import { checkImage } from "@svmface/image/internal";
 import { loadSharp } from "./decoders.js";
-import { fileError } from "./files.js";
-import { extensionOf } from "./images.js";
+import { extensionOf, fileError } from "./files.js";
 import { html } from "./report/html.js";
 import { signatureFor } from "./signature.js";
 import { writeFileSafely } from "./write-file.js";
@@ -78,6 +77,8 @@ export async function encodeImage(path: string, image: Image, boxes: readonly Ma
 /**
  * Writes a picture, with boxes and their landmarks drawn on it, as JPEG, PNG, WebP, GIF, TIFF or AVIF by its extension.
  * @throws Error of one sentence if the extension is another, or the file cannot be written.
+ * @example
+ * await writeImage("drawn.jpg", image, detectFaces(image));
  */
 export async function writeImage(path: string, image: Image, boxes: readonly Mark[] = []): Promise<void> {
   await writeFileSafely(path, await encodeImage(path, image, boxes));

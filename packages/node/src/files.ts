@@ -1,6 +1,6 @@
 import type { BigIntStats } from "node:fs";
-import { readdir, readFile, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { extname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 
 /** A failed file operation as one sentence, such as "Cannot read a.jpg: no such file or directory." */
@@ -37,13 +37,33 @@ export const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`
 export const isFolder = async (path: string): Promise<boolean> =>
   (await statOf(path))?.isDirectory() ?? false;
 
-/** The paths of the files in a folder, sorted. Hidden files and other folders are left out. */
-export async function listFiles(folder: string): Promise<string[]> {
+/** The paths of what is directly in a folder, sorted. Hidden entries, and those that a Mac adds to an archive, are left out. */
+export async function listFolder(folder: string): Promise<{ files: string[]; folders: string[] }> {
   const entries = await readdir(folder, { withFileTypes: true }).catch((cause) => {
     throw fileError("read", folder, cause);
   });
-  return entries
-    .filter((entry) => !entry.isDirectory() && !entry.name.startsWith("."))
-    .map(({ name }) => join(folder, name))
-    .sort();
+  const [files, folders]: string[][] = [[], []];
+  for (const entry of entries.filter(({ name }) => !name.startsWith(".") && name !== "__MACOSX")) {
+    const path = join(folder, entry.name);
+    (entry.isDirectory() || (entry.isSymbolicLink() && (await isFolder(path))) ? folders : files).push(path);
+  }
+  return { files: files.sort(), folders: folders.sort() };
 }
+
+export const listFiles = async (folder: string): Promise<string[]> => (await listFolder(folder)).files;
+
+/** A folder and all those below it, the nearest first, each with its files. One that links lead to is listed once. */
+export async function listTree(root: string): Promise<{ folder: string; files: string[] }[]> {
+  const [tree, seen, waiting] = [[] as { folder: string; files: string[] }[], new Set<string>(), [root]];
+  for (const folder of waiting) {
+    const { files, folders } = await listFolder(folder);
+    const real = await realpath(folder);
+    if (seen.has(real)) continue;
+    seen.add(real);
+    tree.push({ folder, files });
+    for (const each of folders) waiting.push(each);
+  }
+  return tree;
+}
+
+export const extensionOf = (path: string): string => extname(path).toLowerCase();

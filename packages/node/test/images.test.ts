@@ -1,9 +1,12 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { once } from "node:events";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { createServer } from "node:http";
+import { basename, join, relative } from "node:path";
+import { pathToFileURL } from "node:url";
 import { iou } from "@svmface/detector";
 import { detectFaces } from "@svmface/face";
 import sharp from "sharp";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { needsShared } from "../../tooling/needs.js";
 import { listImages, readImage, writeImage } from "../src/index.js";
 import { ASTRONAUT, blank, folderOf, ORIENTATIONS, storedAs } from "./scratch.js";
@@ -102,4 +105,86 @@ test("a box is drawn on its outline only", async () => {
   const greenAt = (x, y) => data[3 * (20 * y + x) + 1];
   expect(greenAt(10, 5)).toBeGreaterThan(100);
   expect([greenAt(10, 10), greenAt(1, 1)]).toEqual([0, 0]);
+});
+
+test.for(["heic-named.jpg", "no-end-marker.jpg", "animated.avif", "ten-bits-in-sixteen.png"])(
+  "%s shows its face",
+  async (name, context) => {
+    const bytes = readFileSync(needsShared(context, `cases/images/${name}`));
+    expect(detectFaces(await read(name, bytes))).toHaveLength(1);
+  },
+);
+
+test.for([
+  ["a JPEG with no end marker", (image) => image.jpeg(), 2],
+  ["a progressive JPEG with no end marker", (image) => image.jpeg({ progressive: true }), 2],
+  ["a PNG with no end chunk", (image) => image.png(), 12],
+  ["a GIF with no trailer", (image) => image.gif({ effort: 1 }), 1],
+])("%s has all its pixels", async ([, encode, missing]) => {
+  const whole = await encode(sharp(ASTRONAUT)).toBuffer();
+  expect(meanDifference(await readImage(whole.subarray(0, -missing)), await readImage(whole))).toBe(0);
+});
+
+test.for([8, 10, 12, 14, 16])("%i bits that are stored in 16 reach from black to white", async (bits) => {
+  const values = Uint16Array.from([0, 0.25, 0.5, 1], (share) => share * (2 ** bits - 1));
+  const raw = sharp(values, { raw: { width: 4, height: 1, channels: 1 } });
+  const files = [
+    await raw.clone().toColourspace("grey16").png().toBuffer(),
+    await raw.clone().toColourspace("grey16").tiff({ compression: "lzw" }).toBuffer(),
+    Buffer.concat([Buffer.from("P5\n# camera\n4 1\n65535\n"), Buffer.from(values.slice().buffer).swap16()]),
+  ];
+  for (const file of files) {
+    const greys = [...(await readImage(file)).data].filter((_, i) => i % 3 === 0);
+    expect(greys).toEqual([0, 64, 128, 255].map((level) => expect.closeTo(level, -0.8)));
+  }
+});
+
+test("bytes, blobs and URLs are read like the file", async (context) => {
+  const bytes = readFileSync(ASTRONAUT);
+  const server = createServer(({ url }, response) => response.writeHead(url === "/a" ? 200 : 404).end(bytes));
+  context.onTestFinished(() => server.close().closeAllConnections());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = (path) => new URL(path, `http://127.0.0.1:${server.address().port}`);
+  const padded = Uint8Array.from([0, ...bytes]);
+  const expected = await readImage(ASTRONAUT);
+  for (const source of [
+    padded.subarray(1),
+    padded.slice(1).buffer,
+    new Blob([bytes]),
+    pathToFileURL(ASTRONAUT),
+    url("a"),
+  ])
+    expect(meanDifference(await readImage(source), expected)).toBe(0);
+  await expect(readImage(url("b?key=secret"))).rejects.toThrow(/\/b: the server answered 404 Not Found\.$/);
+  await expect(readImage(url("a").href)).rejects.toThrow("no such file");
+  await expect(readImage(7)).rejects.toThrow("takes a path, a URL or a file's bytes, but got 7.");
+});
+
+test("maxPixels refuses a picture in either library", async () => {
+  for (const file of [await blank(4, 3).png().toBuffer(), Buffer.from("P5 4 3 255\nabcdefghijkl")]) {
+    await expect(readImage(file, { maxPixels: 11 })).rejects.toThrow("4×3 is past maxPixels, which is 11.");
+    expect(await readImage(file, { maxPixels: 12 })).toMatchObject({ width: 4 });
+  }
+});
+
+test("a library that cannot be loaded is named as the cause", async (context) => {
+  vi.resetModules();
+  vi.doMock("@imagemagick/magick-wasm", () => ({
+    initializeImageMagick: () => Promise.reject(new Error("no wasm")),
+  }));
+  context.onTestFinished(() => vi.doUnmock("@imagemagick/magick-wasm"));
+  const fresh = await import("../src/images.js");
+  await expect(fresh.readImage(Buffer.from("P5 1 1 255\na"))).rejects.toThrow(
+    "the image library @imagemagick/magick-wasm cannot be loaded (no wasm).",
+  );
+});
+
+test("a listing finds uploads by content, and goes below only if asked", async () => {
+  const folder = folderOf({ upload: readFileSync(ASTRONAUT), LICENSE: "text", "a/b/c.png": "" });
+  symlinkSync(folder, join(folder, "a/loop"));
+  const onWarning = vi.fn();
+  const list = async (recursive) =>
+    (await listImages(folder, { recursive, onWarning })).map((path) => relative(folder, path));
+  expect([await list(false), await list(true)]).toEqual([["upload"], ["a/b/c.png", "upload"]]);
+  expect(onWarning.mock.calls).toEqual([[expect.stringContaining("passed over: --recursive")]]);
 });

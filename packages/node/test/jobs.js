@@ -5,7 +5,8 @@ import { threadId } from "node:worker_threads";
 export const probeJob = {
   module: import.meta.url,
   name: "probeJob",
-  async run({ wait = 0, fail }) {
+  async run({ block = 0, wait = 0, fail }) {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, block);
     await setTimeout(wait);
     if (fail) throw new RangeError(fail);
     return threadId;

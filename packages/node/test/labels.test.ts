@@ -169,13 +169,13 @@ test.for([
   ],
   [{ "l.json": WRITERS.coco(BOX).replace('"image_id":1', '"image_id":2') }, /image_id of annotation 7 is 2/],
   [{ "l.json": WRITERS.coco(BOX, { name: "b.png" }) }, /Cannot find the picture "b\.png" that .*l\.json/],
-  [{ "l.json": "[]" }, /not a COCO file/],
+  [{ "l.json": '{"annotations":[]}' }, /not a COCO file/],
   [{ "l.xml": WRITERS.voc({ ...BOX, y: Number.NaN }) }, /l\.xml: the ymin of box 1 is "NaN"/],
   [{ "l.xml": WRITERS.imglab({ ...BOX, width: "" }) }, /l\.xml: the width of box 1 in a\.png is ""/],
   [{ "l.xml": WRITERS.voc(BOX).slice(0, -30) }, /l\.xml: line \d+ is not valid XML/],
   [{ "a.xml": WRITERS.imglab(BOX), "b.xml": WRITERS.imglab(BOX) }, /name one: a\.xml, b\.xml/],
   [{ "a.txt": `${YOLO}0 20 20 20 30` }, /a\.txt: line 2 .* from 0 to 1/],
-  [{ "a.txt": "0 0.1 0.1 0.5 0.1 0.5 0.5" }, /a\.txt: line 1 .* a box is a class/],
+  [{ "a.txt": "0 0.1 0.1 0.5" }, /a\.txt: line 1 .* a box is a class/],
   [{ "a.txt": YOLO, "classes.txt": "dog" }, /class 1 has no name/],
   [{ "a.txt": YOLO, "b.txt": YOLO }, /Cannot find the picture that .*b\.txt/],
   [{ "a.txt": YOLO, "a.png": "text" }, /a\.png: it is not an image/],
@@ -229,4 +229,143 @@ test.for([
     }),
     { numRuns: 200 },
   );
+});
+
+const FACE = [111, 38, 58, 73];
+
+test.for([
+  ["label-studio-phone", { "phone.jpg": [90, 30, 45, 56] }],
+  ["roboflow-nested/new/data.yaml", { "a.jpg": [120, 160, 60, 80] }],
+  ["voc-two-pictures", { "a.jpg": [39, 23, 46, 54] }],
+  ["cvat-voc-subfolder", { "a.jpg": FACE }],
+  ["cvat-ultralytics", { "a.jpg": FACE }],
+  ["cvat-rotation", { "a.jpg": FACE }],
+  ["roboflow-polygon", { "a_jpg.rf.1f.jpg": FACE }],
+  ["labelme", { "a.jpg": FACE, "b.jpg": FACE }],
+  ["voc-gbk", { "a.jpg": FACE }],
+])("the export %s is read", async ([path, expected], context) => {
+  const photos = await readLabels(needsShared(context, `cases/labels/${path}`));
+  const sidesOf = ({ x, y, width, height }) => [x, y, width, height].map(Math.round);
+  expect(
+    Object.fromEntries(photos.map(({ name, boxes }) => [basename(name), boxes.flatMap(sidesOf)])),
+  ).toEqual(expected);
+});
+
+const labelMe = (shape_type, points) =>
+  JSON.stringify({
+    imagePath: "..\\pictures\\a.png",
+    shapes: [{ label: "cat", shape_type, points }, { shape_type: "point" }],
+  });
+const TURNED = { x: 5, y: 10, width: 30, height: 20 };
+const ROTATION = "<attributes><attribute><name>rotation</name><value>270.0</value></attribute></attributes>";
+
+test.for([
+  [
+    "a.json",
+    labelMe("polygon", [
+      [10, 20],
+      [30, 5],
+      [15, 35],
+    ]),
+  ],
+  ["a.json", WRITERS.coco(TURNED).replace('"iscrowd"', '"attributes":{"rotation":90},$&')],
+  ["a.json", WRITERS.coco(BOX).replace(/"bbox":.*?\]/, '"bbox":[],"segmentation":[[10,20,30,5,15,35]]')],
+  ["a.xml", WRITERS.voc(TURNED).replace("<bndbox>", `${ROTATION}$&`)],
+  ["a.txt", "1 0.125 0.4 0.375 0.1 0.2 0.7"],
+  ["a.txt", "1 0.125 0.4 0.375 0.1 0.2 0.7 0.99"],
+  ["a.txt", `${YOLO.trim()} 0.2 0.3 2 0 0 0`],
+])("an outline gives its bounds, and a pose its box: %$", async ([name, text]) => {
+  expect(await read({ "a.png": PICTURE, "classes.txt": "dog\ncat", [name]: text })).toEqual(FOUND);
+});
+
+test("boxes that fit only the displayed picture are on that, whichever size is recorded", async () => {
+  const box = { ...BOX, x: 55 };
+  const { boxes } = await readIn("coco", box, { size: [50, 80] }, { "a.png": await storedAs(PICTURE, 6) });
+  expect(boxes).toEqual({ "a.png": [{ ...CAT, ...box }] });
+});
+
+const labelled = {
+  voc: (path) => ({ [`${path}.png`]: PICTURE, [`${path}.xml`]: WRITERS.voc(BOX, { name: "stale.png" }) }),
+  coco: (path) => ({
+    [`${path}.png`]: PICTURE,
+    [`${path}.json`]: WRITERS.coco(BOX, { name: `${basename(path)}.png` }),
+  }),
+  yolo: (path) => ({
+    [`images/${path}.png`]: PICTURE,
+    [`labels/${path}.txt`]: YOLO,
+    "classes.txt": "dog\ncat",
+  }),
+};
+const namesIn = async (...args) => Object.keys((await read(...args)).boxes).sort();
+
+test.for(Object.keys(labelled))(
+  "%s is found in subfolders, and its splits are kept apart",
+  async (format) => {
+    const at = (...paths) => Object.assign({ "notes.json": "{}" }, ...paths.map(labelled[format]));
+    expect((await read(at("a", "x/b", "x/y/z/c"))).boxes).toEqual({
+      "a.png": [CAT],
+      "b.png": [CAT],
+      "c.png": [CAT],
+    });
+    expect(await namesIn(at("bus/a", "train/b"))).toEqual(["a.png", "b.png"]);
+    const split = at("train/a", "train/x/b", "valid/c", "test/d");
+    expect(await namesIn(split)).toEqual(["a.png", "b.png"]);
+    expect(await namesIn(split, ".", { split: "val" })).toEqual(["c.png"]);
+    await expect(read(at("a", "test/b"))).rejects.toThrow(/name one: .*test/);
+  },
+);
+
+test("formats in one folder add up, and count each picture once", async () => {
+  const files = {
+    ...labelled.voc("images/a"),
+    ...labelled.yolo("a"),
+    ...labelled.yolo("b"),
+    ...labelled.coco("images/c"),
+  };
+  expect(await read(files)).toEqual({
+    boxes: { "a.png": [CAT], "b.png": [CAT], "c.png": [CAT] },
+    warnings: [],
+  });
+});
+
+test("a data.yaml may list its pictures in text files", async () => {
+  const lists = {
+    "t.txt": "./images/a.png\n",
+    "v.txt": "/gone/images/b.png\r\n",
+    "d.yaml": "train: t.txt\nval: v.txt",
+  };
+  const files = { ...labelled.yolo("a"), ...labelled.yolo("b"), ...lists };
+  expect([await namesIn(files), await namesIn(files, ".", { split: "val" })]).toEqual([["a.png"], ["b.png"]]);
+});
+
+test("text is read in the encoding that it states, and no other is guessed", async () => {
+  const xml = WRITERS.voc(BOX).replace("cat", "café");
+  const labelIn = async (bytes) => (await read({ "a.png": PICTURE, "a.xml": bytes })).boxes["a.png"][0].label;
+  const stating = (encoding) => `<?xml version="1.0" encoding="${encoding}"?>${xml}`;
+  const utf16 = () => Buffer.from(`\uFEFF${xml}`, "utf16le");
+  for (const bytes of [
+    utf16(),
+    utf16().swap16(),
+    Buffer.from(stating("ISO-8859-1"), "latin1"),
+    stating("utf-16"),
+  ])
+    expect(await labelIn(bytes)).toBe("café");
+  await expect(labelIn(Buffer.from(xml, "latin1"))).rejects.toThrow("encoding UTF-8 does not fit");
+  await expect(labelIn(stating("klingon"))).rejects.toThrow("encoding klingon is unknown");
+});
+
+test.for([
+  [
+    {
+      "l.json": JSON.stringify({
+        images: [1, 2].map((id) => ({ id, file_name: `day${id}/a.png` })),
+        annotations: [],
+      }),
+    },
+    /"day1\/a.png".*"day2\/a.png"/,
+  ],
+  [{ "a.xml": WRITERS.voc(BOX), "b.xml": WRITERS.voc(BOX) }, /a\.xml and .*b\.xml lead to/],
+  [{ "a.jpg": PICTURE, "a.txt": YOLO }, /a\.jpg or .*a\.png/],
+])("labels and pictures that do not pair off are refused: %$", async ([files, message]) => {
+  await expect(read({ "a.png": PICTURE, ...files })).rejects.toThrow(message);
 });

@@ -4,7 +4,8 @@ import { threadId } from "node:worker_threads";
 import { trainReduction } from "@svmface/approx-train";
 import { inProcess } from "@svmface/kernel";
 import { createSolver, crossValidate, gridSearch } from "@svmface/smo";
-import { expect, test } from "vitest";
+import { Redis } from "ioredis";
+import { expect, test, vi } from "vitest";
 import { clouds } from "../../smo/test/data.js";
 import { connectQueue, createThreads, serveQueue } from "../src/index.js";
 import { probeJob } from "./jobs.js";
@@ -19,7 +20,7 @@ const OPENERS = {
   threads: (context) => closing(context, createThreads({ workers: 2, patience: 0 })),
   async queue(context) {
     const { url } = await startRedis(context);
-    closing(context, await serveQueue(url, { modules: [probeJob.module] }));
+    closing(context, await serveQueue(url, { workers: 1, modules: [probeJob.module] }));
     return closing(context, await connectQueue(url, { workers: 3 }));
   },
 };
@@ -87,7 +88,7 @@ test("a queue says what is wrong: no worker, a module that is not allowed, a los
   const warnings = [];
   const executor = closing(context, await connectQueue(url, { onWarning: (text) => warnings.push(text) }));
   expect(warnings).toEqual([expect.stringContaining("No worker is listening")]);
-  const worker = await serveQueue(url);
+  const worker = await serveQueue(url, { workers: 1 });
   await expect(executor.run(probeJob, {})).rejects.toThrow("was not told that it may run jobs from");
   await worker.close();
 
@@ -98,4 +99,31 @@ test("a queue says what is wrong: no worker, a module that is not allowed, a los
     /^Cannot reach Redis at 127\.0\.0\.1:\d+: ECONNREFUSED\.$/,
   );
   await expect(connectQueue("localhost")).rejects.toThrow("is named like redis://");
+});
+
+test("a job that computes for longer than the timeout keeps its lock", async (context) => {
+  const { url } = await startRedis(context);
+  const onJob = vi.fn();
+  closing(context, await serveQueue(url, { workers: 1, timeout: 1, modules: [probeJob.module], onJob }));
+  await closing(context, await connectQueue(url)).run(probeJob, { block: 2000 });
+  expect(onJob).toHaveBeenCalledTimes(1);
+});
+
+test("every key expires, whether its job waits, runs or is done", async (context) => {
+  const { url } = await startRedis(context);
+  const redis = new Redis(url);
+  context.onTestFinished(() => redis.disconnect());
+  const executor = closing(context, await connectQueue(url));
+  const allExpire = () =>
+    vi.waitFor(async () => {
+      const keys = await redis.keys("*");
+      expect(keys.filter((key) => key.includes(":order:")).length).toBeGreaterThan(0);
+      for (const key of keys) expect(await redis.ttl(key), key).not.toBe(-1);
+    });
+  const jobs = [0, 500, 0].map((wait) => executor.run(probeJob, { wait }));
+  await allExpire();
+  closing(context, await serveQueue(url, { workers: 1, modules: [probeJob.module] }));
+  await jobs[0];
+  await allExpire();
+  await Promise.all(jobs);
 });

@@ -4,6 +4,7 @@ import { dirname, relative, resolve } from "node:path";
 import type { Box, Size } from "@svmface/image";
 import { fileError, readAs } from "../files.js";
 import { readHeader } from "../images.js";
+import { decodeText } from "../text.js";
 import { writeFileSafely } from "../write-file.js";
 import { entriesOfCoco } from "./coco.js";
 import {
@@ -16,7 +17,7 @@ import {
 } from "./coco-document.js";
 import { type Entry, type Fields, fieldsOf, listOf } from "./entry.js";
 import { createFinder, toSlashes } from "./find.js";
-import { displayedSize, placeBoxes, unplaceBox } from "./place.js";
+import { displayedSize, placeBoxes, sizeSeen, unplaceBox } from "./place.js";
 
 /** A box in the pixels of the picture as it is displayed. */
 export interface EditedBox extends Box {
@@ -75,13 +76,16 @@ async function lookUp(path: string, { document, entries, pictures }: Contents, p
   const header = await readHeader(picture);
   const size = displayedSize(header);
   const name = toSlashes(relative(dirname(path), picture));
-  const image = document.images[index] ?? { id: nextId(document.images), file_name: name, ...size };
   const entry: Entry = entries[index] ?? { source: path, names: [name], boxes: [], units: "displayed" };
+  const listing = document.images[index] ?? { id: nextId(document.images), file_name: name, ...size };
+  // A recorded size that misleads is mended, since the boxes that show it to be wrong may be edited away.
+  const seen = sizeSeen(entry, header);
+  const image = seen?.width === entry.size?.width ? listing : { ...listing, ...seen };
   const placed = placeBoxes(entry, header, () => {});
   if (!placed)
     throw new Error(`${path} has labels for ${picture} that were drawn on a picture of another shape.`);
   const origins = document.annotations.filter(belongsTo(image)).map((each) => json.stringify(each));
-  return { listed: index >= 0, header, size, image, entry, placed, origins };
+  return { listed: index >= 0, header, size, listing, image, entry, placed, origins };
 }
 
 function checkBoxes(boxes: readonly EditedBox[]): void {
@@ -94,7 +98,7 @@ function checkBoxes(boxes: readonly EditedBox[]): void {
 
 function withBoxes(
   { document }: Contents,
-  { listed, header, image, entry }: Awaited<ReturnType<typeof lookUp>>,
+  { header, listing, image, entry }: Awaited<ReturnType<typeof lookUp>>,
   boxes: readonly EditedBox[],
   json: Json,
 ): CocoDocument {
@@ -123,12 +127,14 @@ function withBoxes(
     const { x, y, width, height } = unplaceBox(box, entry, header);
     const moved = SIDES.some((side) => box[side] !== before?.[side]);
     const outlined = Object.keys(fieldsOf(original?.segmentation)).length > 0;
+    const attributes = fieldsOf(original?.attributes);
     const flag = Number(Boolean(box.ignore));
     return {
       ...(original ?? { id: id++, image_id: image.id }),
       ...(box.label !== undefined &&
         box.label !== before?.label && { category_id: categoryIdOf(box.label.trim()) }),
       ...(moved && { bbox: [x, y, width, height].map(round) }),
+      ...(moved && Boolean(attributes.rotation) && { attributes: { ...attributes, rotation: 0 } }),
       ...(moved && !outlined && { area: round(width * height) }),
       ...(Boolean(flag) !== before?.ignore && {
         iscrowd: flag,
@@ -138,7 +144,7 @@ function withBoxes(
   });
   return {
     ...document,
-    images: listed ? document.images : [...document.images, image],
+    images: replaceWhere(document.images, (each) => each === listing, [image]),
     annotations: replaceWhere(document.annotations, belongsTo(image), annotations),
     categories,
   };
@@ -155,9 +161,7 @@ export async function editLabels(path: string): Promise<LabelEditor> {
   let queue: Promise<unknown> = Promise.resolve();
 
   async function load(): Promise<Contents> {
-    // Text in another encoding is refused, as writing it back would damage it.
-    const decode = (bytes: Uint8Array) => new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    const text = existsSync(path) ? await readAs(path, decode) : EMPTY_DOCUMENT;
+    const text = existsSync(path) ? await readAs(path, decodeText) : EMPTY_DOCUMENT;
     if (latest?.text !== text)
       latest = await parseContents(path, text, json).catch((cause) => {
         throw fileError("read", path, cause);

@@ -15,7 +15,28 @@ export interface Entry {
   readonly units: "displayed" | "stored" | "shares";
   /** The size that the labelling tool saw, if it says. */
   readonly size?: Size;
+  /** Set if the tool is known to draw on the displayed picture, whichever size it records. */
+  readonly alwaysDisplayed?: boolean;
+  /** Set if the picture only lies among labelled ones, and so counts as background. */
+  readonly unlabelled?: boolean;
 }
+
+/** Where a folder labels one picture in several formats, the first of these counts. */
+export const FORMATS = ["Pascal VOC", "imglab", "YOLO", "LabelMe", "COCO", "crops"] as const;
+
+/** A file of labels; or for YOLO and crops, a folder. */
+export interface LabelFile {
+  readonly format: (typeof FORMATS)[number];
+  readonly path: string;
+  readonly entries: Entry[];
+}
+
+export interface Settings {
+  readonly split: string;
+  readonly onWarning: (message: string) => void;
+}
+
+export const FILES_AT_ONCE = 8;
 
 /** A value from a file, as an error message shows it. */
 export const show = (value: unknown): string =>
@@ -56,6 +77,3 @@ export function sizeIn(fields: Fields): Size | undefined {
   const [width, height] = [asNumber(fields.width), asNumber(fields.height)];
   return width > 0 && height > 0 ? { width, height } : undefined;
 }
-
-/** UTF-8, without a byte-order mark. */
-export const decodeText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);

@@ -41,11 +41,22 @@ const snap = (value: number) => (Math.abs(value - Math.round(value)) < 0.02 ? Ma
 export const displayedSize = ({ width, height, orientation }: Header): Size =>
   orientation >= 5 ? { width: height, height: width } : { width, height };
 
+/** Whether all the boxes lie in a picture of a size, to within a pixel or two. */
+const fitIn = (boxes: readonly LabelledBox[], { width, height }: Size) =>
+  boxes.every((box) => box.x + box.width <= width + 2 && box.y + box.height <= height + 2);
+
+/** The size that the labelling tool saw. Some tools draw on the displayed picture, but record the stored one's size. */
+export function sizeSeen({ size, boxes, alwaysDisplayed }: Entry, header: Header): Size | undefined {
+  if (!size || !sameSize(size, header)) return size;
+  const displayed = displayedSize(header);
+  return alwaysDisplayed || (!fitIn(boxes, size) && fitIn(boxes, displayed)) ? displayed : size;
+}
+
 /** The size that the labelling tool saw; and whether that was the displayed picture or the stored one, if either. */
-function frameOf({ units, size }: Entry, header: Header) {
+function frameOf(entry: Entry, header: Header) {
   const frames: Header[] = [{ ...displayedSize(header), orientation: 1 }, header];
-  if (units === "stored") frames.reverse();
-  const seen = size ?? frames[0];
+  if (entry.units === "stored") frames.reverse();
+  const seen = sizeSeen(entry, header) ?? frames[0];
   const frame = frames.find((each) => sameSize(each, seen)) ?? frames.find((each) => sameShape(each, seen));
   return { seen, frame };
 }

@@ -1,31 +1,52 @@
 // The two XML formats, which their root elements tell apart.
-import { basename, extname } from "node:path";
+import type { Box } from "@svmface/image";
 import type { LabelledBox } from "@svmface/train";
 import { readAs } from "../files.js";
+import { decodeText } from "../text.js";
 import {
-  decodeText,
   type Entry,
   type Fields,
   fieldsOf,
   isSet,
+  type LabelFile,
   listOf,
   sizeIn,
   toNumber,
   toText,
 } from "./entry.js";
+import { namesBeside } from "./find.js";
+import { boundsOf, boundsOfTurned, pointsOf } from "./outline.js";
 
-/** Pascal VOC counts pixels from 1, and both corners belong to the box. */
-function fromVoc(source: string, { filename, path, size, object }: Fields): Entry {
-  const boxes = listOf(object).map(({ name, bndbox, difficult }, i): LabelledBox => {
-    const read = (side: string) => toNumber(fieldsOf(bndbox)[side], `the ${side} of box ${i + 1}`);
-    const span = (from: number, to: number) => [Math.min(from, to) - 1, Math.abs(to - from) + 1];
-    const [[x, width], [y, height]] = [span(read("xmin"), read("xmax")), span(read("ymin"), read("ymax"))];
-    return { x, y, width, height, ignore: isSet(difficult), label: toText(name, `the name of box ${i + 1}`) };
-  });
-  // The file's own name comes first, as the names inside go stale when a photo and its labels are renamed.
-  const inside = [filename, path].filter((name): name is string => typeof name === "string" && name !== "");
-  const names = [basename(source, extname(source)), ...inside];
-  return { source, names, boxes, units: "displayed", size: sizeIn(fieldsOf(size)) };
+function boundsOfObject({ bndbox, robndbox, attributes }: Fields, where: string): Box {
+  const read = (name: string) => toNumber(fieldsOf(bndbox ?? robndbox)[name], `the ${name} of ${where}`);
+  if (robndbox !== undefined && bndbox === undefined) {
+    // roLabelImg gives a centre, sides and radians.
+    const [x, y, width, height, angle] = ["cx", "cy", "w", "h", "angle"].map(read);
+    return boundsOfTurned({ x: x - width / 2, y: y - height / 2, width, height }, (angle * 180) / Math.PI);
+  }
+  // Pascal VOC counts pixels from 1, and both corners belong to the box.
+  const { x, y, width, height } = boundsOf(pointsOf(["xmin", "ymin", "xmax", "ymax"].map(read)));
+  const turn = listOf(fieldsOf(attributes).attribute).find(({ name }) => name === "rotation")?.value ?? 0;
+  const box = { x: x - 1, y: y - 1, width: width + 1, height: height + 1 };
+  return boundsOfTurned(box, toNumber(turn, `the rotation of ${where}`));
+}
+
+function fromVoc(source: string, { filename, path, size, object, owner }: Fields): Entry {
+  const boxes = listOf(object).map(
+    (each, i): LabelledBox => ({
+      ...boundsOfObject(each, `box ${i + 1}`),
+      ignore: isSet(each.difficult),
+      label: toText(each.name, `the name of box ${i + 1}`),
+    }),
+  );
+  return {
+    source,
+    names: namesBeside(source, [filename, path]),
+    boxes,
+    units: "displayed",
+    size: sizeIn(fieldsOf(size)),
+    alwaysDisplayed: fieldsOf(owner).name === "Label Studio",
+  };
 }
 
 /** dlib counts pixels from 0, and pays no heed to EXIF. */
@@ -44,8 +65,8 @@ function fromImglab(source: string, { images }: Fields): Entry[] {
   });
 }
 
-/** Reads a Pascal VOC file, which describes one picture, or a dlib imglab file. */
-export async function readXml(source: string): Promise<{ format: "voc" | "imglab"; entries: Entry[] }> {
+/** Reads a Pascal VOC file, which describes one picture, or a dlib imglab file. Any other XML gives nothing. */
+export async function readXml(source: string): Promise<LabelFile | undefined> {
   const { XMLParser, XMLValidator } = await import("fast-xml-parser");
   const parser = new XMLParser({
     ignoreAttributes: false,
@@ -54,15 +75,15 @@ export async function readXml(source: string): Promise<{ format: "voc" | "imglab
     htmlEntities: true,
     removeNSPrefix: true,
   });
-  return readAs(source, (bytes) => {
+  return readAs(source, (bytes): LabelFile | undefined => {
     const text = decodeText(bytes).trimStart();
     const check = XMLValidator.validate(text);
     if (check !== true) throw new SyntaxError(`line ${check.err.line} is not valid XML: ${check.err.msg}`);
     const { annotation, dataset } = parser.parse(text);
-    if (annotation !== undefined) return { format: "voc", entries: [fromVoc(source, fieldsOf(annotation))] };
-    if (dataset !== undefined) return { format: "imglab", entries: fromImglab(source, fieldsOf(dataset)) };
-    throw new SyntaxError(
-      "it is neither Pascal VOC, which starts with <annotation>, nor imglab, with <dataset>",
-    );
+    if (annotation !== undefined)
+      return { format: "Pascal VOC", path: source, entries: [fromVoc(source, fieldsOf(annotation))] };
+    if (dataset !== undefined)
+      return { format: "imglab", path: source, entries: fromImglab(source, fieldsOf(dataset)) };
+    return undefined;
   });
 }

@@ -1,3 +1,4 @@
+import { checkOptions } from "@svmface/checks";
 import { sizeOf } from "@svmface/detector";
 import type { Evaluation, LabelledPhoto, OperatingPoint, Outcome } from "@svmface/train";
 import { GENERATOR_TAG } from "../outputs.js";
@@ -72,6 +73,7 @@ function drawCurves({ evaluation: { curve, photos }, point }: ReportInput): Html
 
 /** One HTML page that needs no other file and runs no script: the figures, two curves, and the worst mistakes. */
 export async function renderReport(input: ReportInput): Promise<string> {
+  checkOptions(input, ["title", "photos", "outcomes", "evaluation", "point"]);
   const { title, evaluation, point } = input;
   const figures = Object.entries({
     Images: evaluation.photos,

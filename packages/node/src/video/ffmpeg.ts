@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
+import { text } from "node:stream/consumers";
 
 /** A path as ffmpeg is to take it: never as an option, or as another protocol's address. */
 export const fileUrl = (path: string): string => `file:${resolve(path)}`;
@@ -20,8 +21,8 @@ export const inputArguments = (path: string): string[] => [
 export async function startProgram(program: "ffmpeg" | "ffprobe", args: readonly string[]) {
   const child = spawn(program, ["-v", "error", ...args], { stdio: ["pipe", "pipe", "pipe", "pipe"] });
   let log = "";
-  child.stderr.setEncoding("utf8").on("data", (text) => {
-    if (log.length < 1000) log += text;
+  child.stderr.setEncoding("utf8").on("data", (more) => {
+    if (log.length < 1000) log += more;
   });
   const ended = new Promise<{ ok: boolean; complaint: string }>((done) => {
     child.on("close", (code) =>
@@ -39,4 +40,14 @@ export async function startProgram(program: "ffmpeg" | "ffprobe", args: readonly
     throw new Error(`video needs ffmpeg to be installed, and there is no ${program} on the PATH`);
   });
   return Object.assign(child, { ended });
+}
+
+let timingOption: Promise<string> | undefined;
+
+/** The arguments under which no frame is repeated or dropped. ffmpeg 5.1 gave the option a new name. */
+export async function keepEveryFrame(): Promise<string[]> {
+  timingOption ??= startProgram("ffmpeg", ["-h", "long"]).then(async ({ stdout }) =>
+    (await text(stdout)).includes("-fps_mode") ? "-fps_mode" : "-vsync",
+  );
+  return [await timingOption, "passthrough"];
 }

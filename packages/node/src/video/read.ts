@@ -1,107 +1,61 @@
-import { open } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
-import { json } from "node:stream/consumers";
+import { checkOptions } from "@svmface/checks";
 import type { PixelImage, Size } from "@svmface/image";
-import { checkSize } from "@svmface/image/internal";
 import { fileError } from "../files.js";
-import { extensionOf } from "../images.js";
-import { inputArguments, startProgram } from "./ffmpeg.js";
+import { inputArguments, keepEveryFrame, startProgram } from "./ffmpeg.js";
+import { type ColourTags, NOT_A_VIDEO, probePictures } from "./probe.js";
 
-const EXTENSIONS =
-  ".mp4 .m4v .mov .mkv .webm .avi .mpg .mpeg .ts .mts .m2ts .wmv .flv .ogv .3gp .mxf .y4m".split(" ");
+const VIDEO_NAME =
+  /\.(mp4|m[124o]v|qt|mkv|webm|avi|mpe?g|vob|ts|mts|m2ts|wmv|asf|flv|f4v|ogv|3g[p2]|mxf|dv|y4m|ivf|h?26[45]|hevc|mjpe?g)$/i;
 
 /** Whether a path's extension is that of a video. */
-export const isVideo = (path: string): boolean => EXTENSIONS.includes(extensionOf(path));
+export const isVideo = (path: string): boolean => VIDEO_NAME.test(path);
 
 export interface VideoFrame extends PixelImage {
   /** When it is shown, in seconds from the file's start. */
   readonly time: number;
+  /** The file's colour tags, which `writeVideo` gives to a copy. */
+  readonly colours: ColourTags;
 }
 
 /** A video file. Each loop over it decodes it from the start, a few frames at a time, into 8-bit RGB as it is displayed. */
-export interface Video extends AsyncIterable<VideoFrame> {
-  /** Frames a second, as the file states it. Where the rate varies, go by each frame's `time`. */
+export interface Video extends AsyncIterable<VideoFrame>, Size {
+  /** The usual number of frames a second. Where the rate varies, go by each frame's `time`. */
   readonly frameRate: number;
 }
 
 export interface VideoOptions {
+  /** Decodes up to three times as fast, and about two levels too dark: for searching, and not for copying. Default false. */
+  readonly approximate?: boolean;
   /** Told, after the last frame, if parts of the video were damaged or missing. Without it, that is an error. */
   readonly onWarning?: (message: string) => void;
 }
 
-const NOT_A_VIDEO = "it is not a video, or it is damaged";
-/** Where the size changes midway, as in recorded calls, the filters go on and scale to the first size. */
-const DECODING = ["-nostdin", "-reinit_filter", "0"];
-const FILTERS = [
-  // Stretches pixels that are not square.
-  "scale=round(iw*sar):ih",
-  // Prints each frame's time in microseconds to the fourth pipe, before its picture goes out.
-  "settb=AVTB,metadata=add:key=seen:value=1,metadata=print:direct=1:file='pipe\\:3'",
-  // At exactly one frame a second in and out, no version of ffmpeg repeats or drops any.
-  "setpts=N/TB",
-].join();
-const OUTPUT = [
-  "-map",
-  "0:V:0",
-  "-vf",
-  FILTERS,
-  "-r",
-  "1",
-  "-pix_fmt",
-  "rgb24",
-  "-c:v",
-  "ppm",
-  "-f",
-  "image2pipe",
-  "-",
-];
-const PPM_HEADER = /^P6\n(\d+) (\d+)\n255\n/;
-
-/** The frame rate of the first video stream that is no cover picture. */
-async function probeRate(path: string): Promise<number> {
-  await (await open(path)).close();
-  const entries = [
-    "-select_streams",
-    "V:0",
-    "-show_entries",
-    "stream=avg_frame_rate,r_frame_rate",
-    "-of",
-    "json",
-  ];
-  const probe = await startProgram("ffprobe", [...inputArguments(path), ...entries]);
-  const { streams = [] } = (await json(probe.stdout).catch(() => ({}))) as {
-    streams?: Record<string, string>[];
-  };
-  if (!(await probe.ended).ok) throw new Error(NOT_A_VIDEO);
-  if (streams.length === 0) throw new Error("it has no pictures");
-  const rates = [streams[0].avg_frame_rate, streams[0].r_frame_rate].map((rate) =>
-    rate.split("/").map(Number),
-  );
-  const rate = rates.find(([frames, seconds]) => frames > 0 && seconds > 0);
-  if (!rate) throw new Error(NOT_A_VIDEO);
-  return rate[0] / rate[1];
+/** Where the size changes midway, as in recorded calls, each frame is fitted into the first size, with bars if need be. */
+function filtersFor({ width, height }: Size, approximate: boolean): string {
+  const flags = approximate ? "bilinear" : "bilinear+accurate_rnd+full_chroma_int";
+  const isSameShape = `lt(abs(dar*${height / width}-1),0.02)`;
+  const fit = (side: number, fitted: string) => `'if(${isSameShape},${side},min(${side},${fitted}))'`;
+  return [
+    `scale=${fit(width, `${height}*dar`)}:${fit(height, `${width}/dar`)}:flags=${flags}`,
+    `format=rgb24,pad=${width}:${height}:-1:-1`,
+    // Prints each frame's time in microseconds to the fourth pipe, before its picture goes out.
+    "settb=AVTB,metadata=add:key=seen:value=1,metadata=print:direct=1:file='pipe\\:3'",
+  ].join();
 }
 
-/** Cuts a stream of PPM pictures of one size into frames. */
-async function* splitFrames(chunks: AsyncIterable<Buffer>): AsyncGenerator<PixelImage> {
-  let layout: (Size & { header: number }) | undefined;
-  let [picture, filled] = [Buffer.alloc(32), 0];
+/** Cuts a stream into pieces of one length. */
+async function* split(chunks: AsyncIterable<Buffer>, length: number): AsyncGenerator<Buffer> {
+  let [piece, filled] = [Buffer.allocUnsafeSlow(length), 0];
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; ) {
-      const copied = chunk.copy(picture, filled, at);
+      const copied = chunk.copy(piece, filled, at);
       at += copied;
       filled += copied;
-      if (filled < picture.length) continue;
-      if (layout) {
-        yield { data: picture.subarray(layout.header), width: layout.width, height: layout.height };
-        [picture, filled] = [Buffer.allocUnsafeSlow(picture.length), 0];
-      } else {
-        const [header = "", width, height] = PPM_HEADER.exec(picture.toString("latin1")) ?? [];
-        layout = { header: header.length, width: Number(width), height: Number(height) };
-        checkSize(layout);
-        picture = Buffer.concat([picture], layout.header + 3 * layout.width * layout.height);
-      }
+      if (filled < length) continue;
+      yield piece;
+      [piece, filled] = [Buffer.allocUnsafeSlow(length), 0];
     }
   }
 }
@@ -118,20 +72,36 @@ async function nextTime(lines: AsyncIterator<string>): Promise<number | undefine
 /**
  * Opens a video through the `ffmpeg` and `ffprobe` on the PATH.
  * @throws Error of one sentence, here or while looping, if they are missing or the file cannot be read.
+ * @example
+ * for await (const frame of await openVideo("talk.mp4")) console.log(frame.time, detectFaces(frame));
  */
-export async function openVideo(path: string, { onWarning }: VideoOptions = {}): Promise<Video> {
-  const frameRate = await probeRate(path).catch((cause) => {
+export async function openVideo(path: string, options: VideoOptions = {}): Promise<Video> {
+  checkOptions(options, ["approximate", "onWarning"]);
+  const { approximate = false, onWarning } = options;
+  const { size, frameRate, colours } = await probePictures(path).catch((cause) => {
     throw fileError("read", path, cause);
   });
 
   async function* decode(): AsyncGenerator<VideoFrame> {
-    const ffmpeg = await startProgram("ffmpeg", [...DECODING, ...inputArguments(path), ...OUTPUT]);
+    const ffmpeg = await startProgram("ffmpeg", [
+      ...[
+        "-nostdin",
+        ...inputArguments(path),
+        "-map",
+        "0:V:0",
+        "-vf",
+        filtersFor(size, approximate),
+        ...(await keepEveryFrame()),
+      ],
+      // Times may repeat or run back, which the output would take for damage.
+      ...["-bsf:v", "setts=ts=N", "-f", "rawvideo", "-"],
+    ]);
     const lines = createInterface(ffmpeg.stdio[3] as Readable)[Symbol.asyncIterator]();
     let count = 0;
     try {
-      for await (const frame of splitFrames(ffmpeg.stdout)) {
+      for await (const data of split(ffmpeg.stdout, 3 * size.width * size.height)) {
         const time = await nextTime(lines);
-        yield { ...frame, time: time ?? count / frameRate };
+        yield { data, ...size, colours, time: time ?? count / frameRate };
         count++;
       }
       const { ok, complaint } = await ffmpeg.ended;
@@ -146,6 +116,7 @@ export async function openVideo(path: string, { onWarning }: VideoOptions = {}):
   }
 
   return {
+    ...size,
     frameRate,
     async *[Symbol.asyncIterator]() {
       try {

@@ -1,9 +1,19 @@
+// The sender's end of a queue.
 import { randomUUID } from "node:crypto";
-import { setMaxListeners } from "node:events";
 import { deserialize, serialize } from "node:v8";
-import { type Executor, inProcess } from "@svmface/kernel";
-import { type ClosableExecutor, importJob, JOBS_PER_WORKER, type Order, OWN_MODULES } from "./jobs.js";
-import { keysOf, LIFETIME, openRedis, QUEUE_NAME, serverOf } from "./redis.js";
+import { checkOptions } from "@svmface/checks";
+import { type ClosableExecutor, JOBS_PER_WORKER, type Order } from "./jobs.js";
+import { checkWorkers } from "./pool.js";
+import {
+  ignore,
+  keysOf,
+  LIFETIME,
+  openRedis,
+  QUEUE_NAME,
+  type Result,
+  renewKeys,
+  serverOf,
+} from "./redis.js";
 
 export interface QueueOptions {
   /** How many jobs the workers can run at the same time, all together. Default 16. */
@@ -12,33 +22,17 @@ export interface QueueOptions {
   readonly onWarning?: (message: string) => void;
 }
 
-export interface ServeOptions {
-  /** Where this worker runs its jobs. Default: on the calling thread. */
-  readonly executor?: Executor;
-  /** Modules whose jobs it may run, besides svmface's own. */
-  readonly modules?: readonly string[];
-  /** If a worker is silent for this many seconds, its jobs go to another. Default 15. */
-  readonly timeout?: number;
-  /** Told the name of each job that it starts. */
-  readonly onJob?: (name: string) => void;
-}
-
-type Result<Output> = { readonly output: Output } | { readonly error: unknown };
-
-/** So many workers may die on one job before it fails. */
-const MAX_STALLS = 3;
-
-/** A lost connection is dealt with where it is opened, but an "error" event that nobody hears ends the process. */
-const ignore = () => {};
-
 /**
  * An executor whose jobs go through Redis to `serveQueue` or `svmface worker`. It keeps the process alive until it is closed.
  * @throws Error of one sentence if bullmq or ioredis is not installed, or the server cannot be reached.
+ * @example
+ * const executor = await connectQueue("redis://localhost:6379", { workers: 32 });
+ * const model = await trainDetector(photos, { executor }).finally(executor.close);
  */
-export async function connectQueue(
-  url: string,
-  { workers = 16, onWarning }: QueueOptions = {},
-): Promise<ClosableExecutor> {
+export async function connectQueue(url: string, options: QueueOptions = {}): Promise<ClosableExecutor> {
+  checkOptions(options, ["workers", "onWarning"]);
+  const { workers = 16, onWarning } = options;
+  checkWorkers(workers);
   const { bullmq, redis } = await openRedis(url, false);
   const queue = new bullmq.Queue(QUEUE_NAME, { connection: redis }).on("error", ignore);
   // From the start of the stream, so that no event can slip in before the first read.
@@ -46,26 +40,38 @@ export async function connectQueue(
     "error",
     ignore,
   );
-  setMaxListeners(0, queue);
+  await queue.waitUntilReady();
+  await renewKeys(redis);
   if ((await queue.getWorkersCount()) === 0)
     onWarning?.(`No worker is listening at ${serverOf(url)} yet: start svmface worker.`);
 
-  /** For each job under way, what makes it fail. */
-  const pending = new Map<string, (reason: unknown) => void>();
+  /** For each job under way, what ends the wait for it. */
+  const pending = new Map<string, { finish(): void; fail(reason: unknown): void }>();
   const lost = () => new Error(`The connection to Redis at ${serverOf(url)} was lost.`);
+  events.on("completed", ({ jobId }) => pending.get(jobId)?.finish());
+  events.on("failed", ({ jobId, failedReason }) =>
+    pending.get(jobId)?.fail(new Error(`A job failed: ${failedReason}.`)),
+  );
   redis.on("end", () => {
-    for (const fail of pending.values()) fail(lost());
+    for (const { fail } of pending.values()) fail(lost());
   });
+  // Only the keys of a sender that was killed are to expire.
+  const renewal = setInterval(() => renewKeys(redis, [...pending.keys()]), (1000 * LIFETIME) / 4).unref();
 
-  async function send<Output>(id: string, order: Order): Promise<Output> {
-    const keys = keysOf(id);
-    const expiry = { age: LIFETIME };
-    const [, job] = await Promise.all([
-      redis.set(keys.order, serialize(order), "EX", LIFETIME),
-      queue.add(order.name, {}, { jobId: id, removeOnComplete: expiry, removeOnFail: expiry }),
+  const failOrLose = (error: unknown): never => {
+    throw redis.status === "ready" ? error : lost();
+  };
+
+  async function send(id: string, order: Order): Promise<void> {
+    await Promise.all([
+      redis.set(keysOf(id).order, serialize(order), "EX", LIFETIME),
+      queue.add(order.name, {}, { jobId: id, removeOnComplete: true, removeOnFail: true }),
     ]);
-    await job.waitUntilFinished(events);
-    const bytes = await redis.getBuffer(keys.result);
+    await renewKeys(redis, [id]);
+  }
+
+  async function receive<Output>(id: string): Promise<Output> {
+    const bytes = await redis.getBuffer(keysOf(id).result).catch(failOrLose);
     if (!bytes)
       throw new Error("Redis has dropped a job's data: give it more memory, and do not let it evict keys.");
     const result: Result<Output> = deserialize(bytes);
@@ -81,15 +87,14 @@ export async function connectQueue(
     async run<Output>({ module, name }: Omit<Order, "input">, input: unknown, signal?: AbortSignal) {
       signal?.throwIfAborted();
       const id = randomUUID();
-      const abort = () => pending.get(id)?.(signal?.reason);
+      const abort = () => pending.get(id)?.fail(signal?.reason);
       signal?.addEventListener("abort", abort);
       try {
-        return await new Promise<Output>((resolve, reject) => {
-          pending.set(id, reject);
-          send<Output>(id, { module, name, input }).then(resolve, (error) =>
-            reject(redis.status === "ready" ? error : lost()),
-          );
+        await new Promise<void>((finish, fail) => {
+          pending.set(id, { finish, fail });
+          send(id, { module, name, input }).catch(failOrLose).catch(fail);
         });
+        return await receive<Output>(id);
       } finally {
         signal?.removeEventListener("abort", abort);
         pending.delete(id);
@@ -97,53 +102,9 @@ export async function connectQueue(
       }
     },
     async close() {
+      clearInterval(renewal);
       await Promise.all([...pending.keys()].map(forget));
       await Promise.allSettled([events.close(), queue.close()]);
-      redis.disconnect();
-    },
-  };
-}
-
-/**
- * Runs the jobs that `connectQueue` sends, until it is closed. Closing waits for those under way.
- * @throws As `connectQueue` does.
- */
-export async function serveQueue(
-  url: string,
-  options: ServeOptions = {},
-): Promise<{ close(): Promise<void> }> {
-  const { executor = inProcess, modules = [], timeout = 15, onJob } = options;
-  const { bullmq, redis } = await openRedis(url, true);
-
-  async function carryOut(order: Order): Promise<Result<unknown>> {
-    if (!OWN_MODULES.has(order.module) && !modules.includes(order.module))
-      throw new Error(`The worker was not told that it may run jobs from ${order.module}.`);
-    onJob?.(order.name);
-    return { output: await executor.run(await importJob(order), order.input) };
-  }
-
-  const worker = new bullmq.Worker(
-    QUEUE_NAME,
-    async ({ id = "" }) => {
-      const keys = keysOf(id);
-      const order = await redis.getBuffer(keys.order);
-      if (!order) return;
-      const result = await carryOut(deserialize(order)).catch((error) => ({ error }));
-      await redis.set(keys.result, serialize(result), "EX", LIFETIME);
-    },
-    {
-      connection: redis,
-      // One more than it can run, so that the next is at hand; any more would be kept from idle workers.
-      concurrency: executor.workers > 1 ? executor.workers + 1 : 1,
-      lockDuration: 1000 * timeout,
-      stalledInterval: 250 * timeout,
-      maxStalledCount: MAX_STALLS,
-    },
-  ).on("error", ignore);
-  await worker.waitUntilReady();
-  return {
-    async close() {
-      await worker.close(redis.status !== "ready");
       redis.disconnect();
     },
   };

@@ -10,6 +10,26 @@ export const keysOf = (id: string) => ({
   result: `${QUEUE_NAME}:result:${id}`,
 });
 
+export type Result<Output> = { readonly output: Output } | { readonly error: unknown };
+
+/** A lost connection is dealt with where it is opened, but an "error" event that nobody hears ends the process. */
+export const ignore = (): void => {};
+
+/** What BullMQ keeps for the whole queue, beside a key for each job. It lets none of these expire. */
+const QUEUE_KEYS = ["wait", "active", "stalled", "marker", "events", "meta", "id"];
+
+/** Gives the queue's keys, and those of some jobs, a whole `LIFETIME` from now. */
+export async function renewKeys(redis: Redis, ids: readonly string[] = []): Promise<void> {
+  const keys = [
+    ...[...QUEUE_KEYS, ...ids].map((name) => `bull:${QUEUE_NAME}:${name}`),
+    ...ids.map((id) => keysOf(id).order),
+  ];
+  await redis
+    .pipeline(keys.map((key) => ["expire", key, LIFETIME]))
+    .exec()
+    .catch(ignore);
+}
+
 /** The server's address, without its password. */
 export function serverOf(url: string): string {
   if (/^rediss?:\/\//.test(url) && URL.canParse(url)) return new URL(url).host;

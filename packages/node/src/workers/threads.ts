@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { demand } from "@svmface/checks";
+import { checkOptions } from "@svmface/checks";
 import { inProcess, type Job } from "@svmface/kernel";
 import type { Tinypool } from "tinypool";
-import { threadUrl } from "../thread-url.js";
 import { type ClosableExecutor, JOBS_PER_WORKER } from "./jobs.js";
+import { checkWorkers, createPool } from "./pool.js";
 
 export interface ThreadOptions {
   /** How many jobs run at the same time. With 1, no thread is started. Default: one for each processor. */
@@ -13,20 +13,8 @@ export interface ThreadOptions {
   readonly patience?: number;
 }
 
-const MAX_WORKERS = 1024;
-/** Left alone, each thread's heap of young objects keeps growing for thousands of jobs, to no gain. */
-const LIMITS = { maxYoungGenerationSizeMb: 6 };
-
 async function startPool(workers: number, { module, name }: Job<never, unknown>): Promise<Tinypool> {
-  const { Tinypool } = await import("tinypool");
-  const filename = threadUrl();
-  const pool = new Tinypool({
-    filename,
-    name: "run",
-    minThreads: workers,
-    maxThreads: workers,
-    resourceLimits: LIMITS,
-  });
+  const pool = await createPool(workers);
   // A job that cannot be imported says so when it is run.
   const ready = Array.from({ length: workers }, () =>
     pool.run({ module, name }, { name: "prepare" }).catch(() => {}),
@@ -39,17 +27,13 @@ async function startPool(workers: number, { module, name }: Job<never, unknown>)
  * An executor on worker threads. Jobs run on the calling thread until there is enough work to pay for threads and these
  * are ready, so a small task loses nothing. Idle threads do not keep the process alive.
  * @throws RangeError if `workers` is no whole number from 1 to 1024.
+ * @example
+ * const model = await trainDetector(photos, { executor: createThreads() });
  */
-export function createThreads({
-  workers = availableParallelism(),
-  patience = 150,
-}: ThreadOptions = {}): ClosableExecutor {
-  demand(
-    Number.isInteger(workers) && workers >= 1 && workers <= MAX_WORKERS,
-    "workers",
-    workers,
-    `a whole number from 1 to ${MAX_WORKERS}`,
-  );
+export function createThreads(options: ThreadOptions = {}): ClosableExecutor {
+  checkOptions(options, ["workers", "patience"]);
+  const { workers = availableParallelism(), patience = 150 } = options;
+  checkWorkers(workers);
   if (workers === 1) return { ...inProcess, close: async () => {} };
 
   let starting: Promise<Tinypool> | undefined;
