@@ -2,7 +2,7 @@ import { layoutOf } from "@svmface/image/internal";
 import { type CellMap, dimensionOf, type Shape } from "@svmface/rsv-cascade/internal";
 import { type Frame, renderCells, type Verdicts } from "./frame.js";
 import type { Window } from "./model.js";
-import { type Pose, viewOfWindow } from "./pose.js";
+import { mirrorView, type Pose, viewOfWindow } from "./pose.js";
 
 /** The vector of the window whose first cell is at (x, y) in a map. */
 function cut({ workspace }: Frame, map: CellMap, shape: Shape, x: number, y: number): Uint8Array {
@@ -29,16 +29,18 @@ export function cutWindow(
   return cut(frame, map, shape, (window % across) * step, Math.floor(window / across) * step);
 }
 
-/** The vector of a window at a pose. A scan sees it among its neighbouring cells, and a verifier sees it alone. */
+/** The vector of a window at a pose, or of its mirror image. A scan sees it among its neighbours, and a verifier alone. */
 export function describeWindow(
   frame: Frame,
   window: Window,
   pose: Pose,
   seenBy: "scan" | "verifier",
+  mirror = false,
 ): Uint8Array {
   const rings = seenBy === "scan" ? layoutOf(window.features).context : 0;
   return frame.workspace.scoped(() => {
-    const map = renderCells(frame, window.features, [viewOfWindow(window, pose, rings)]);
+    const view = viewOfWindow(window, pose, rings);
+    const map = renderCells(frame, window.features, [mirror ? mirrorView(view) : view]);
     return cut(frame, map, window.shape, rings, rings);
   });
 }

@@ -1,6 +1,7 @@
 export type { Box, Image } from "@svmface/image/internal";
 export { iou, sharedArea, sizeOf } from "@svmface/image/internal";
 export { useBlockWasm } from "@svmface/rsv-cascade/internal";
+export { createModel, type ModelOptions } from "./create-model.js";
 export { createDetector, type Detection, type Detector, type Landmark } from "./detector.js";
 export { decodeModel, encodeModel } from "./format.js";
 export { useWasm } from "./frame.js";

@@ -99,6 +99,11 @@ export function viewAround(
   return { width, height, transform: [cos, sin, -sin, cos, left, top] };
 }
 
+/** The same view, with left and right swapped. */
+export function mirrorView({ width, height, transform: [a, b, c, d, e, f] }: View): View {
+  return { width, height, transform: [-a, -b, c, d, e + a * width, f + b * width] };
+}
+
 /** The pixels that make a window at a pose, with `rings` of further cells around it. */
 export function viewOfWindow({ features, shape, objectSize }: Window, pose: Pose, rings: number): View {
   const width = pixelsAlong(features, shape.columns + 2 * rings);

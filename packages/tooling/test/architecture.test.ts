@@ -27,7 +27,7 @@ const ARROWS = {
   "integral-image": ["image"],
   "rsv-cascade": ["kernel", "integral-image"],
   "augment-lln": ["kernel", "image"],
-  detector: ["image", "kernel/container", "rsv-cascade/internal"],
+  detector: ["image", "kernel", "rsv-cascade/internal"],
   train: CENTRE,
   face: ["detector"],
   node: [...CENTRE, "train"],

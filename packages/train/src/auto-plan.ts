@@ -1,19 +1,8 @@
-import type { Window } from "@svmface/detector";
-import { USUAL_PHOTO_PIXELS } from "@svmface/detector/internal";
-import { layoutOf } from "@svmface/image";
-import { type Dataset, quantile } from "./dataset.js";
+import { quantile, USUAL_PHOTO_PIXELS, windowFor } from "@svmface/detector/internal";
+import type { Dataset } from "./dataset.js";
 import { gridOfRegions, type Plan } from "./plan.js";
 
 const clamp = (value: number, low: number, high: number) => Math.round(Math.min(high, Math.max(low, value)));
-
-/** A window of about `cells` gradient cells, shaped like the object with `margin` of its size on every side. */
-function windowFor(aspect: number, cells: number, margin: number): Window {
-  const { cell, channels } = layoutOf("gradients");
-  const [width, height] = [Math.sqrt(aspect) + 2 * margin, 1 / Math.sqrt(aspect) + 2 * margin];
-  const cellsPerSize = Math.sqrt(cells / (width * height));
-  const [columns, rows] = [width, height].map((side) => clamp(side * cellsPerSize, 2, 64));
-  return { features: "gradients", shape: { columns, rows, channels }, objectSize: cellsPerSize * cell };
-}
 
 /** The settings that suit a data set. The work grows with the root of the number of objects. */
 export function planTraining({ aspect, patches, photos, landmarks }: Dataset): Plan {
@@ -27,8 +16,8 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
       patches.map(({ size, photo }) => size ** 2 / (photo.width * photo.height)),
       0.5,
     ) > 0.8;
-  const scanWindow = windowFor(aspect, 40, cropped ? -0.08 : 0.12 * abundance - 0.06);
-  const verifierWindow = windowFor(aspect, 90, cropped ? -0.05 : 0.18 * abundance - 0.06);
+  const scanWindow = windowFor("gradients", aspect, 40, cropped ? -0.08 : 0.12 * abundance - 0.06);
+  const verifierWindow = windowFor("gradients", aspect, 90, cropped ? -0.05 : 0.18 * abundance - 0.06);
   const pixels = photos.reduce((sum, { width, height }) => sum + width * height, 0) / photos.length;
   const shared = {
     sharpness: 0.35 + abundance,

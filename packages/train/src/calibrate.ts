@@ -1,12 +1,12 @@
 import { checkOptions, demand } from "@svmface/checks";
 import { createDetector, createPartDetector, type Model, type PartModel } from "@svmface/detector";
+import { boxesFor, imageOf, type LabelledPhoto } from "@svmface/detector/internal";
 import { checkImage, type Size } from "@svmface/image/internal";
 import type { TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
 import { fitSigmoid } from "@svmface/smo/internal";
-import { boxesFor, calibrationPixels } from "./dataset.js";
+import { calibrationPixels } from "./dataset.js";
 import { atFalsePositives, evaluateDetections, type Outcome } from "./evaluate.js";
-import { imageOf, type LabelledPhoto } from "./photo.js";
 
 /** A gain this low keeps scores apart, and lets the raw ones be read back, from a photo of any size. */
 const PROBE = { gain: 0.1, bias: 0, pixels: Infinity };

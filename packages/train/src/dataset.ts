@@ -1,9 +1,18 @@
 import { type Box, sizeOf } from "@svmface/detector";
-import { USUAL_PHOTO_PIXELS } from "@svmface/detector/internal";
+import {
+  boxesFor,
+  chooseLabel,
+  describeBox,
+  imageOf,
+  type LabelledBox,
+  type LabelledPhoto,
+  objectsOf,
+  quantile,
+  USUAL_PHOTO_PIXELS,
+} from "@svmface/detector/internal";
 import { type Size, toGrey, type View, warpAll } from "@svmface/image";
 import type { TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
-import { imageOf, type LabelledBox, type LabelledPhoto } from "./photo.js";
 import { moveLabels, reframe, type Scene, type Truth } from "./scene.js";
 
 /** Labelled photos, checked and ready to be mined. */
@@ -37,10 +46,6 @@ const ODD_ASPECT = 2.5;
 /** Photos are kept in memory up to this many pixels in all, and read again beyond that. */
 const CACHE_PIXELS = 2 ** 27;
 
-/** The value that the share `share` of `values` lies below. */
-export const quantile = (values: readonly number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
-
 /** The `pixels` of a calibration on some photos: a size that few of them exceed. */
 export const calibrationPixels = (photos: readonly Size[]): number =>
   Math.max(
@@ -50,33 +55,6 @@ export const calibrationPixels = (photos: readonly Size[]): number =>
       0.9,
     ),
   );
-
-/**
- * The one label that the photos' boxes have, or the one that was asked for.
- * @throws RangeError if there is no such box, or there are several labels and none was asked for.
- */
-export function chooseLabel(photos: readonly LabelledPhoto[], asked?: string): string | undefined {
-  const labels = new Set(
-    photos.flatMap(({ boxes }) => boxes.filter(({ ignore }) => !ignore).map(({ label }) => label)),
-  );
-  const list = [...labels].sort().join(", ");
-  if (labels.size === 0) throw new RangeError("None of the photos has a box.");
-  if (asked === undefined && labels.size > 1)
-    throw new RangeError(`The boxes have several labels, so choose one of: ${list}.`);
-  if (asked !== undefined && !labels.has(asked) && !labels.has(undefined)) {
-    throw new RangeError(`No box has the label "${asked}"; the labels are: ${list}.`);
-  }
-  return asked ?? [...labels][0];
-}
-
-/** The boxes that matter to a label. One with no label matters to all. */
-export const boxesFor = ({ boxes }: LabelledPhoto, label: string | undefined): LabelledBox[] =>
-  boxes.filter((box) => box.label === undefined || box.label === label);
-
-const describeBox = ({ name }: LabelledPhoto, { x, y, width, height }: Box) => {
-  const [left, top, across, down] = [x, y, width, height].map((value) => Math.round(value));
-  return `${name}: the box of ${across}×${down} at (${left}, ${top})`;
-};
 
 function oddityOf({ x, y, width, height }: Box, photo: Size, aspect: number): string | undefined {
   if (Math.min(width, height) < SMALLEST_SIDE) return `has a side under ${SMALLEST_SIDE} pixels`;
@@ -116,20 +94,7 @@ export async function prepareDataset(
   options: DatasetOptions = {},
 ): Promise<Dataset> {
   const label = chooseLabel(photos, options.label);
-  for (const photo of photos) {
-    const broken = photo.boxes.find(
-      ({ x, y, width, height }) => ![x, y, width, height].every(Number.isFinite),
-    );
-    if (broken)
-      throw new RangeError(`${describeBox(photo, broken)} has a side or corner that is not a number.`);
-  }
-  const wanted = photos
-    .flatMap((photo) => boxesFor(photo, label))
-    .filter((box) => !box.ignore && box.width > 0 && box.height > 0);
-  const aspect = quantile(
-    wanted.map(({ width, height }) => width / height),
-    0.5,
-  );
+  const { wanted, aspect } = objectsOf(photos, label);
   const landmarks = [...new Set(wanted.flatMap((box) => Object.keys(box.landmarks ?? {})))];
   const truthOf = (box: LabelledBox): Truth => ({
     x: box.x + box.width / 2,

@@ -1,7 +1,7 @@
 import { checkOptions } from "@svmface/checks";
+import type { LabelledBox } from "@svmface/detector/internal";
+import { quantile } from "@svmface/detector/internal";
 import { type Box, iou, sharedArea } from "@svmface/image";
-import { quantile } from "./dataset.js";
-import type { LabelledBox } from "./photo.js";
 
 interface Scored extends Box {
   readonly score: number;

@@ -1,6 +1,12 @@
+export {
+  boxesFor,
+  chooseLabel,
+  imageOf,
+  type LabelledBox,
+  type LabelledPhoto,
+} from "@svmface/detector/internal";
 export { type CalibrateOptions, calibrateModel } from "./calibrate.js";
 export type { Checkpoints } from "./checkpoints.js";
-export { boxesFor, chooseLabel } from "./dataset.js";
 export {
   atFalsePositives,
   atThreshold,
@@ -14,7 +20,6 @@ export {
 export type { Mined } from "./mining/mine.js";
 export { type PartPlan, type PartsOptions, type PartsPlan, trainPartModel } from "./parts.js";
 export { type PassContext, type PassTrainer, trainPass } from "./pass.js";
-export { imageOf, type LabelledBox, type LabelledPhoto } from "./photo.js";
 export { gridOfRegions, type PassPlan, type Plan, type ScanPlan, type VerifierPlan } from "./plan.js";
 export type { TrainingProgress } from "./progress.js";
 export type { Misalignment } from "./region/aligner.js";

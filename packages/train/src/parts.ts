@@ -1,5 +1,6 @@
 import { checkOptions } from "@svmface/checks";
 import type { Part, PartModel, Scan, Voting } from "@svmface/detector";
+import type { LabelledPhoto } from "@svmface/detector/internal";
 import type { ExecutorOptions } from "@svmface/kernel";
 import type { Cascade } from "@svmface/rsv-cascade";
 import { checkPartsPlan } from "./check-plan.js";
@@ -7,7 +8,6 @@ import { DATASET_OPTIONS, type DatasetOptions, prepareDataset } from "./dataset.
 import type { MiningInput } from "./mining/job.js";
 import { createMiner, mirrorOrder } from "./mining/mine.js";
 import { trainPass } from "./pass.js";
-import type { LabelledPhoto } from "./photo.js";
 import type { PassPlan, Plan, ScanPlan } from "./plan.js";
 
 /** How one part's cascade is trained. It reads the scan's window, and its `regions` say which cells of that. */

@@ -1,7 +1,7 @@
 import type { Point } from "@svmface/detector";
 import { boxOf, type Candidate } from "@svmface/detector/engine";
-import { wrapAngle } from "@svmface/detector/internal";
-import { type Box, type GreyImage, type Image, iou, sharedArea, type View, warp } from "@svmface/image";
+import { isBackground, wrapAngle } from "@svmface/detector/internal";
+import { type Box, type GreyImage, type Image, iou, type View, warp } from "@svmface/image";
 
 /** A labelled object. Landmarks that are not known are at NaN. */
 export type Truth = Omit<Candidate, "score">;
@@ -74,15 +74,7 @@ export function groundTruthOf({ objects, ignored, partial }: Scene, aspect: numb
       const upright = ({ roll }: Truth) => Math.abs(wrapAngle(roll - guess.roll)) < Math.PI / 4;
       return objects.find((object, i) => iou(boxes[i], box) >= overlaps.positive && upright(object));
     },
-    isBackground(guess: Truth): boolean {
-      const box = boxOf(guess, aspect);
-      const covers = (region: Box, share: number) =>
-        sharedArea(region, box) >= share * box.width * box.height;
-      if (boxes.some((other) => iou(other, box) >= overlaps.negative)) return false;
-      if (ignored.some((region) => covers(region, 0.3) || iou(region, box) >= overlaps.negative))
-        return false;
-      // Where objects may lack boxes, only a window that is mostly on a labelled one is known to hold no other.
-      return !partial || boxes.some((other) => covers(other, 0.6));
-    },
+    isBackground: (guess: Truth) =>
+      isBackground(boxOf(guess, aspect), { objects: boxes, ignored, partial }, overlaps.negative),
   };
 }

@@ -1,6 +1,8 @@
 // Where a pass's vectors start: as the reduced set of a bootstrapped SVM, or as examples.
+
 import { trainIncrementalValidating } from "@svmface/approx-train";
 import { llnSamples } from "@svmface/augment-lln";
+import { rejectingCascade } from "@svmface/detector/internal";
 import {
   createRandom,
   type Examples,
@@ -17,7 +19,7 @@ import {
 } from "@svmface/kernel";
 import type { Cascade, Readout } from "@svmface/rsv-cascade";
 import { buildRomdhaniCascade, buildSubsetCascade, setThresholds } from "@svmface/rsv-cascade/build";
-import { columnsOf, dimensionOf, wholeRegion } from "@svmface/rsv-cascade/internal";
+import { columnsOf, dimensionOf } from "@svmface/rsv-cascade/internal";
 import { createSolver } from "@svmface/smo";
 import type { PassPlan } from "./plan.js";
 
@@ -42,17 +44,6 @@ interface RegionStart {
 }
 
 const blank = (length: number): Readout => ({ weights: new Float32Array(length), bias: 0 });
-
-/** A cascade that rejects all at once, so that mining with it samples whatever reaches the pass. */
-function rejectingCascade({ shape }: StartPlan, readoutCount: number): Cascade {
-  const banks = [{ region: wholeRegion(shape), gamma: 1, vectors: new Float32Array(dimensionOf(shape)) }];
-  return {
-    shape,
-    banks,
-    stages: [{ ...blank(1), threshold: 1 }],
-    readouts: Array.from({ length: readoutCount }, () => blank(1)),
-  };
-}
 
 function pickColumns({ data, shape: [rows, width] }: Rows, columns: Int32Array): Rows<Float32Array> {
   const picked = new Float32Array(rows * columns.length);
@@ -174,7 +165,7 @@ export async function startPass(
   options: StartOptions,
 ): Promise<Cascade | undefined> {
   const { readoutCount, seed, ...task } = options;
-  const first = await mine(rejectingCascade(plan, readoutCount), 0);
+  const first = await mine(rejectingCascade(plan.shape, readoutCount), 0);
   const { positives } = first;
   const [negatives] = first.negatives;
   if (positives.shape[0] === 0 || negatives.shape[0] === 0) return undefined;

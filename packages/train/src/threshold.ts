@@ -1,10 +1,10 @@
 // With no photos to spare, a detector's threshold comes from a run on new variations of its training photos.
 import type { Model } from "@svmface/detector";
 import { createEngine, passesOf } from "@svmface/detector/engine";
-import { findCandidates } from "@svmface/detector/internal";
+import { findCandidates, quantile } from "@svmface/detector/internal";
 import { createRandom, type TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
-import { type Dataset, quantile } from "./dataset.js";
+import type { Dataset } from "./dataset.js";
 import { drawEvenly, loadForMining, varyingOf } from "./mining/mine.js";
 import type { Plan } from "./plan.js";
 import { groundTruthOf, type Scene } from "./scene.js";

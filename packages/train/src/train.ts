@@ -1,5 +1,6 @@
 import { checkOptions } from "@svmface/checks";
 import type { Model, Scan, Verifier } from "@svmface/detector";
+import type { LabelledPhoto } from "@svmface/detector/internal";
 import type { Executor, Progress } from "@svmface/kernel";
 import { type Cascade, encodeCascade } from "@svmface/rsv-cascade";
 import { planTraining } from "./auto-plan.js";
@@ -15,7 +16,6 @@ import {
 } from "./dataset.js";
 import { createMiner } from "./mining/mine.js";
 import { type PassTrainer, trainPass } from "./pass.js";
-import type { LabelledPhoto } from "./photo.js";
 import type { PassPlan, Plan } from "./plan.js";
 import { createProgress, type TrainingProgress } from "./progress.js";
 import { chooseThreshold } from "./threshold.js";

@@ -1,12 +1,11 @@
 // Mining: runs the detector so far on varied scenes, and gathers examples for the pass that is being trained.
 import type { Model } from "@svmface/detector";
 import { createEngine, describeWindow, type Search, windowOf } from "@svmface/detector/engine";
-import { readoutsFor } from "@svmface/detector/internal";
+import { createNegativeSampler, readoutsFor } from "@svmface/detector/internal";
 import { createRandom, type Job } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
 import type { Overlaps, Scene } from "../scene.js";
 import { type Varying, varyPatch, varyPhoto } from "../vary.js";
-import { createNegativeSampler } from "./negatives.js";
 import { type PartTarget, partMiner } from "./part-miner.js";
 import { scanMiner } from "./scan-miner.js";
 import type { SceneMiner } from "./scene-miner.js";

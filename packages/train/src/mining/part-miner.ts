@@ -1,8 +1,8 @@
 import type { Pass, Point } from "@svmface/detector";
 import { scanWindows } from "@svmface/detector/engine";
-import { judgeAccepted } from "@svmface/detector/internal";
+import { judgeAccepted, nearestWindow } from "@svmface/detector/internal";
 import type { Scene, Truth } from "../scene.js";
-import { nearestWindow, type SceneMiner } from "./scene-miner.js";
+import type { SceneMiner } from "./scene-miner.js";
 
 /** Which of an object's landmarks are the centres of the parts to find. */
 export interface PartTarget {

@@ -1,6 +1,7 @@
 import { scanWindows } from "@svmface/detector/engine";
+import { nearestWindow } from "@svmface/detector/internal";
 import { groundTruthOf, type Overlaps } from "../scene.js";
-import { nearestWindow, type SceneMiner } from "./scene-miner.js";
+import type { SceneMiner } from "./scene-miner.js";
 
 const POSITIVES_PER_PATCH = 2;
 

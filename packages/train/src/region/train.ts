@@ -2,13 +2,12 @@
 import { drawVariation, llnSamples, type VariationRanges } from "@svmface/augment-lln";
 import { checkOptions, demand } from "@svmface/checks";
 import type { RegionModel } from "@svmface/detector";
-import { adjustRegion, checkRegion } from "@svmface/detector/internal";
+import { adjustRegion, checkRegion, quantile } from "@svmface/detector/internal";
 import { layoutOf } from "@svmface/image";
 import { checkImage } from "@svmface/image/internal";
 import { createRandom, type Rows, stackRows, type TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
 import { type Cascade, evaluateCascade, type Shape } from "@svmface/rsv-cascade";
-import { quantile } from "../dataset.js";
 import { type Misalignment, trainAligner } from "./aligner.js";
 import { type Cells, lookAt, type RegionExample } from "./looks.js";
 import { equalErrorScore, joinMachines, trainSummedMachine, trainWholeMachine } from "./machines.js";

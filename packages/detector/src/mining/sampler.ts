@@ -1,9 +1,13 @@
-import type { Pass } from "@svmface/detector";
-import { cutWindow, type Frame, type Pose, type Verdicts } from "@svmface/detector/engine";
 import type { Random } from "@svmface/kernel";
-import type { Truth } from "../scene.js";
+import { type Cascade, dimensionOf, type Shape, wholeRegion } from "@svmface/rsv-cascade/internal";
+import { cutWindow } from "../describe.js";
+import type { Frame, Verdicts } from "../frame.js";
+import type { Pass } from "../model.js";
+import type { Candidate, Pose } from "../pose.js";
 
-const asGuess = ({ x, y, size, roll }: Pose): Truth => ({ x, y, size, roll, stretch: 0, landmarks: [] });
+type Guess = Omit<Candidate, "score">;
+
+const asGuess = ({ x, y, size, roll }: Pose): Guess => ({ x, y, size, roll, stretch: 0, landmarks: [] });
 
 /** Keeps the `quota` vectors with the lowest keys. */
 function createShortlist(quota: number) {
@@ -27,7 +31,7 @@ export function createNegativeSampler(
   frame: Frame,
   pass: Pass,
   quota: number,
-  isBackground: (guess: Truth) => boolean,
+  isBackground: (guess: Guess) => boolean,
   random: Random,
 ) {
   const { stages, shape } = pass.cascade;
@@ -50,5 +54,17 @@ export function createNegativeSampler(
           if (key < samples[stage].cutoff) samples[stage].add(key, vector);
       }
     },
+  };
+}
+
+/** A cascade that rejects all at once, so that mining with it samples whatever reaches the pass. */
+export function rejectingCascade(shape: Shape, readoutCount = 0): Cascade {
+  const zero = { weights: new Float32Array(1), bias: 0 };
+  const banks = [{ region: wholeRegion(shape), gamma: 1, vectors: new Float32Array(dimensionOf(shape)) }];
+  return {
+    shape,
+    banks,
+    stages: [{ ...zero, threshold: 1 }],
+    readouts: Array.from({ length: readoutCount }, () => zero),
   };
 }
