@@ -31,7 +31,10 @@ function withoutTopLevelAwait(code) {
   return `${code.match(imports).join("\n")}\n(async () => {${code.replace(imports, "")}})();`;
 }
 
-/** Runs TypeScript in a folder, as an ES module or as CommonJS, and resolves to what it prints. */
+/**
+ * Runs TypeScript in a folder, as an ES module or as CommonJS, and resolves to what it prints. As under a strict
+ * Content Security Policy, it cannot build code from strings.
+ */
 export function runSnippet(folder, code, format = "esm") {
   const isModule = format === "esm";
   const file = join(folder, isModule ? "snippet.mjs" : "snippet.cjs");
@@ -41,5 +44,5 @@ export function runSnippet(folder, code, format = "esm") {
   );
   // Early versions of Node 20 cannot require an ES module.
   const flags = process.features.require_module ? ["--no-experimental-require-module"] : [];
-  return run(folder, process.execPath, ...flags, file);
+  return run(folder, process.execPath, "--disallow-code-generation-from-strings", ...flags, file);
 }

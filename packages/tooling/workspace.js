@@ -12,3 +12,7 @@ export const PACKAGES = readdirSync(join(ROOT, "packages"))
   .map((name) => ({ name, folder: join(ROOT, "packages", name) }))
   .map((each) => ({ ...each, manifest: readManifest(each.folder) }))
   .filter(({ manifest }) => !manifest.private);
+
+/** The subpaths, from ".", of a package's scripts that users may import. */
+export const publicEntriesOf = ({ exports }) =>
+  Object.keys(exports).filter((path) => !path.endsWith(".wasm") && path !== "./internal");

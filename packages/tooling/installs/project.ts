@@ -9,12 +9,16 @@ export const TARBALLS = inject("tarballs");
 /** Runs one of this repository's tools. */
 export const tool = (cwd, name, ...args) => run(cwd, join(ROOT, "node_modules/.bin", name), ...args);
 
-/** A new project outside the checkout, with these dependencies installed. Any @svmface package comes from its tarball. */
-export async function install(dependencies) {
-  const folder = folderOf({
-    "package.json": JSON.stringify({ type: "module", dependencies, overrides: TARBALLS }),
-  });
+/** A new project outside the checkout, with a photo and these fields in its manifest. */
+export function createProject(fields = {}) {
+  const folder = folderOf({ "package.json": JSON.stringify({ type: "module", ...fields }) });
   addPhotos(folder);
+  return folder;
+}
+
+/** A new project with these dependencies installed. Any @svmface package comes from its tarball. */
+export async function install(dependencies) {
+  const folder = createProject({ dependencies, overrides: TARBALLS });
   await run(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund");
   return folder;
 }

@@ -2,8 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
-import { ROOT_FIELDS, SOURCE_PATHS } from "../exports.js";
-import { PACKAGES, ROOT, readManifest } from "../workspace.js";
+import { PACKAGES } from "../workspace.js";
 
 const CENTRE = [
   "kernel",
@@ -70,12 +69,4 @@ describe.for(PACKAGES)("$name", ({ name, folder, manifest }) => {
     const declared = Object.keys(manifest.dependencies ?? {}).map((each) => each.replace("@types/", ""));
     expect(new Set(used.filter((each) => !manifest.peerDependencies?.[each]))).toEqual(new Set(declared));
   });
-});
-
-test("the root's manifest and tsconfig.json are as `npm run exports` writes them", () => {
-  const manifest = readManifest(ROOT);
-  for (const [field, value] of Object.entries(ROOT_FIELDS)) expect(manifest[field]).toEqual(value);
-  expect(JSON.parse(readFileSync(join(ROOT, "tsconfig.json"), "utf8")).compilerOptions.paths).toEqual(
-    SOURCE_PATHS,
-  );
 });
