@@ -22,3 +22,13 @@ test("all 29 faces of a group are found in a photo of 12 megapixels", async (con
   const path = needsShared(context, "cases/images/group-12mp.jpg");
   expect(detectFaces(await readImage(path))).toHaveLength(29);
 });
+
+test("a tracker reports a hidden face only if it is asked for those that coast", async () => {
+  const image = await readImage(ASTRONAUT);
+  const frames = [image, ...Array(3).fill({ ...image, data: new Uint8Array(image.data.length) })];
+  const reports = (coasting) => frames.map(createTracker(faceModel(), { coasting, patience: 2 }).track);
+  expect(reports(false).map(({ length }) => length)).toEqual([1, 0, 0, 0]);
+  const [[seen], ...hidden] = reports(true);
+  expect(seen).not.toHaveProperty("missed");
+  expect(hidden).toEqual([[{ ...seen, missed: 1 }], [{ ...seen, missed: 2 }], []]);
+});

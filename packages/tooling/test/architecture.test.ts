@@ -29,9 +29,10 @@ const ARROWS = {
   detector: ["image", "kernel", "rsv-cascade/internal"],
   train: CENTRE,
   face: ["detector"],
-  node: [...CENTRE, "train"],
+  edit: ["image", "detector"],
+  node: [...CENTRE, "train", "edit"],
   annotate: ["detector", "node"],
-  cli: [...CENTRE, "train", "face", "node", "annotate"],
+  cli: [...CENTRE, "edit", "train", "face", "node", "annotate"],
 };
 const FOR_NODE = ["node", "annotate", "cli"];
 

@@ -17,11 +17,15 @@ export interface TrackOptions extends DetectOptions {
   readonly patience?: number;
   /** How strongly boxes are steadied, from 0 (not at all) to 0.95. Default 0.75. */
   readonly smoothing?: number;
+  /** Whether to report objects that are hidden too, where they are heading, until `patience` runs out. Default false. */
+  readonly coasting?: boolean;
 }
 
 export interface TrackedDetection extends Detection {
   /** The same in every frame. Ids count from 1, and are never used again. */
   readonly id: number;
+  /** Only for an object that is coasting: the number of frames since it was last seen. */
+  readonly missed?: number;
 }
 
 export interface Tracker {
@@ -54,8 +58,23 @@ function joinDistinct(known: readonly Detection[], more: readonly Detection[]): 
  * for (const frame of frames) console.log(tracker.track(frame).map(({ id }) => id));
  */
 export function createTracker(model: Model | readonly Model[], options: TrackOptions = {}): Tracker {
-  checkOptions(options, [...DETECT_OPTIONS, "keepThreshold", "scanEvery", "patience", "smoothing"]);
-  const { threshold, keepThreshold, scanEvery = 8, patience = 25, smoothing = 0.75, ...search } = options;
+  checkOptions(options, [
+    ...DETECT_OPTIONS,
+    "keepThreshold",
+    "scanEvery",
+    "patience",
+    "smoothing",
+    "coasting",
+  ]);
+  const {
+    threshold,
+    keepThreshold,
+    scanEvery = 8,
+    patience = 25,
+    smoothing = 0.75,
+    coasting,
+    ...search
+  } = options;
   checkDetectOptions({ ...search, threshold });
   checkRange("keepThreshold", keepThreshold, 0, threshold ?? 1);
   checkRange("scanEvery", scanEvery, 1, Infinity);
@@ -112,9 +131,11 @@ export function createTracker(model: Model | readonly Model[], options: TrackOpt
   return {
     track(frame) {
       const image = checkImage(frame);
-      tracks = advance(tracks, image);
+      tracks = advance(tracks, image, coasting ? 0.5 : 0);
       tracks = update(tracks, find(image), rules);
-      return tracks.filter(({ missed }) => missed === 0).map(({ id, estimate }) => ({ id, ...estimate }));
+      return tracks
+        .filter(({ missed }) => coasting || missed === 0)
+        .map(({ id, estimate, missed }) => ({ id, ...estimate, ...(missed > 0 && { missed }) }));
     },
   };
 }

@@ -37,10 +37,12 @@ function moveOn(track: Track): Track {
   };
 }
 
-/** The tracks one frame later, without those that have left the picture unseen. */
-export function advance(tracks: readonly Track[], { width, height }: Size): Track[] {
+/** The tracks one frame later, without those that have left the picture unseen: whose centre is `beyond` of their sides outside it. */
+export function advance(tracks: readonly Track[], { width, height }: Size, beyond = 0): Track[] {
+  const within = (start: number, length: number, limit: number) =>
+    Math.abs(start + (length - limit) / 2) < limit / 2 + beyond * length;
   const inside = ({ estimate: box }: Track) =>
-    Math.abs(2 * box.x + box.width - width) < width && Math.abs(2 * box.y + box.height - height) < height;
+    within(box.x, box.width, width) && within(box.y, box.height, height);
   return tracks.map(moveOn).filter((track) => !track.missed || inside(track));
 }
 
