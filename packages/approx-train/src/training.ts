@@ -46,14 +46,14 @@ export async function fit<K extends Kernel>(
   executor?: Executor,
 ): Promise<Fit<K>> {
   if (!hasBothClasses(examples)) throw new RangeError("Training needs examples of both classes, +1 and −1.");
-  const { kernel, vectors, weights, bias, support } = await solver(toBatch(examples), {
+  const { kernel, vectors, weights, bias, scaler, support } = await solver(toBatch(examples), {
     signal,
     executor,
     onProgress: () => onProgress?.({ step, fraction }),
     warmStart: Float64Array.from(examples, ({ weight }) => weight),
   });
   return {
-    expansion: { kernel, vectors, weights, bias },
+    expansion: { kernel, vectors, weights, bias, ...(scaler && { scaler }) },
     support: Array.from(support, (row, i) => ({ ...examples[row], weight: weights[i] })),
   };
 }

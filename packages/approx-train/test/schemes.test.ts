@@ -8,6 +8,9 @@ import { createRandom, evaluateExpansion, pickRows, rowOf, toRows } from "@svmfa
 import { createSolver } from "@svmface/smo";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { toBatch } from "../src/examples.js";
+import { drawSample } from "../src/sample.js";
+import { createWatchList } from "../src/watch-list.js";
 
 const kernel = { type: "gaussian", gamma: 1 } as const;
 const solver = createSolver({ kernel, C: 10 });
@@ -170,5 +173,46 @@ test.each(schemes)("%o refuses bad input by its cause, and can be aborted", asyn
   );
   await expect(train(disc(), { solver, signal: AbortSignal.abort(new Error("enough")) })).rejects.toThrow(
     "enough",
+  );
+});
+
+test("the first subset is balanced, and drawn from the whole pass", async () => {
+  const vectors = Array.from({ length: 2000 }, (_, i) => [i]);
+  const source = inBatches({ vectors, labels: vectors.map(([i]) => (i % 10 === 0 ? 1 : -1)) }, 300);
+  const sample = await drawSample(source, 100, createRandom(1), {});
+  expect(sample.filter(({ label }) => label === 1)).toHaveLength(50);
+  expect(sample.filter(({ position }) => position >= 1000).length).toBeGreaterThan(35);
+});
+
+test("the watch list keeps the worst examples", () => {
+  const margins = Float64Array.from(createRandom(1).permutation(100));
+  const list = createWatchList(5);
+  list.offer(toBatch([...margins].map((margin) => ({ vector: Float64Array.of(margin), label: 1 }))), margins);
+  expect([...list.batches()[0].vectors.data].sort((a, b) => a - b).slice(0, 5)).toEqual([0, 1, 2, 3, 4]);
+});
+
+test("each round starts the solver from the weights of the round before", async () => {
+  const rounds = [];
+  async function recording(examples, options) {
+    const solution = await solver(examples, options);
+    rounds.push({ start: [...options.warmStart].filter(Boolean), end: [...solution.weights] });
+    return solution;
+  }
+  await trainIncremental(disc(), { solver: recording, chunkSize: 200 });
+  expect(rounds.map(({ start }) => start)).toEqual([[], rounds[0].end, rounds[1].end]);
+});
+
+test("a source may reuse its memory for every batch", async () => {
+  const data = disc();
+  async function* reusing() {
+    const vectors = toRows(data.vectors.slice(0, 50));
+    for await (const batch of inBatches(data, 50)()) {
+      vectors.data.set(batch.vectors.flat());
+      yield { vectors, labels: batch.labels };
+    }
+  }
+  const options = { solver, chunkSize: 200 };
+  expect((await trainIncremental(reusing, options)).weights).toEqual(
+    (await trainIncremental(inBatches(data, 50), options)).weights,
   );
 });

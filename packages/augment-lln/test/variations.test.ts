@@ -71,3 +71,13 @@ test("unknown options and amounts that are not numbers are refused at once", () 
   expect(() => viewOf(box, size, { flip: true })).toThrow('no option "flip"');
   expect(() => retouch(grey, { contrast: Number.NaN })).toThrow("contrast is NaN");
 });
+
+test("each object gets variations of its own", () => {
+  const [crops] = imageSamples([object, object], {
+    width: 2,
+    height: 2,
+    variations: { shift: 1 },
+    factor: 3,
+  });
+  expect(crops.data.subarray(0, 12)).not.toEqual(crops.data.subarray(12));
+});

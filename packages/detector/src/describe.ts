@@ -20,12 +20,8 @@ function cut({ workspace }: Frame, map: CellMap, shape: Shape, x: number, y: num
 }
 
 /** The vector of one of the windows that were judged. */
-export function cutWindow(
-  frame: Frame,
-  { map, across, step }: Verdicts,
-  shape: Shape,
-  window: number,
-): Uint8Array {
+export function cutWindow(frame: Frame, verdicts: Verdicts, shape: Shape, window: number): Uint8Array {
+  const { map, across, step } = verdicts;
   return cut(frame, map, shape, (window % across) * step, Math.floor(window / across) * step);
 }
 

@@ -41,3 +41,10 @@ test("unknown options, and a table that is none, are refused", () => {
     "Float64Array",
   );
 });
+
+test("the step between windows is the scaled stride, rounded to the nearest pixel", () => {
+  const image = { width: 9, height: 9, data: new Uint8Array(81) };
+  const dot = { width: 1, height: 1, data: Float32Array.of(1) };
+  const stepAt = (scale) => patternDots(integralImage(image), dot, { scale, stride: 2 }).step;
+  expect([1.2, 1.3].map(stepAt)).toEqual([2, 3]);
+});

@@ -5,6 +5,7 @@ import { buildRomdhaniCascade, buildSubsetCascade, measureCascade } from "@svmfa
 import { wholeRegion } from "@svmface/rsv-cascade/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { anneal } from "../src/build/anneal.js";
 import { addVector } from "../src/build/greedy.js";
 import { annealVector } from "../src/build/haar.js";
 import { createTarget } from "../src/build/target.js";
@@ -166,4 +167,11 @@ test("bad input is refused by its cause", async () => {
   expect(scanBlocks(cascade, image, { scales: [2] })[0].scores).toHaveLength(0);
   const wider = { ...cascade, shape: { ...cascade.shape, columns: 5 } };
   expect(() => decodeCascade(encodeCascade(wider))).toThrow("not whole grey windows");
+});
+
+test("annealing returns the best state that it visited, not the last", () => {
+  const energies = [0, -5, 1, 2, 3];
+  const stateAt = (index) => ({ index, energy: energies[index] });
+  const landscape = { start: stateAt(0), neighbours: ({ index }) => [stateAt(index + 1)] };
+  expect(anneal(landscape, { steps: 4, temperature: 1e9 }, createRandom(1)).index).toBe(1);
 });

@@ -219,3 +219,33 @@ test("bad input is refused by its cause", async () => {
   expect(() => setThresholds(cascade, positives, { recall: 95 })).toThrow(/95.*\(0, 1\]/);
   expect(() => setThresholds(cascade, positives, { recall: [1] })).toThrow(/2 stages but 1/);
 });
+
+test("a cascade that stops early loses only its stages' share of the recall", async () => {
+  const { svm, positives, negatives } = makeProblem();
+  const short = await buildSubsetCascade(svm, { positives, negatives, size: 10, recall: 0.5, stopRate: 1 });
+  expect(short.stages).toHaveLength(1);
+  expect(recallOf(short, positives)).toBeCloseTo(0.5 ** (1 / 10), 1);
+});
+
+test("without overlap, a pair that was optimised together is left alone", async () => {
+  const kept = { with: 0, without: 0 };
+  for (let seed = 1; seed <= 8; seed++) {
+    const { svm, positives, negatives } = makeProblem({ seed });
+    const firstTwo = async (options) =>
+      (await buildSubsetCascade(svm, { positives, negatives, ...options })).banks[0].vectors
+        .slice(0, 12)
+        .join();
+    const pair = await firstTwo({ size: 2 });
+    if (pair === (await firstTwo({ size: 2, maxSubset: 1 }))) continue;
+    expect(await firstTwo({ size: 6, overlap: false })).toBe(pair);
+    kept.without++;
+    if ((await firstTwo({ size: 6 })) === pair) kept.with++;
+  }
+  expect(kept.with).toBeLessThan(kept.without);
+});
+
+test("quantising rounds to the nearest multiple", async () => {
+  const cascade = await buildRomdhaniCascade(makeProblem().svm, { size: 1 });
+  const banks = [{ ...cascade.banks[0], vectors: Float32Array.of(0.9, 1.1, 2.9, 3.1, -0.9, -1.1) }];
+  expect([...quantiseCascade({ ...cascade, banks }, 2).banks[0].vectors]).toEqual([0, 2, 2, 4, 0, -2]);
+});

@@ -117,3 +117,21 @@ test("a long build reports progress and can be aborted", async () => {
   };
   await expect(buildReducedSet(makeProblem().svm, options)).rejects.toThrow("enough");
 });
+
+test("a reduced set's scores are the SVM's, bias included", async () => {
+  const { svm: plain, positives } = makeProblem({ dimension: 2 });
+  const svm = { ...plain, bias: 3 };
+  const expected = evaluateExpansion(svm, positives);
+  const scores = evaluateExpansion(await reduce(svm, { size: 20 }), positives);
+  for (const [i, score] of scores.entries()) expect(score).toBeCloseTo(expected[i], 0);
+});
+
+test("the first vector goes to the heavier of two clusters", async () => {
+  const vectors = Array.from({ length: 20 }, (_, i) => [i % 2 === 0 ? 0 : 10]);
+  const weights = Float64Array.from(vectors, ([x]) => (x === 0 ? 1 : -3));
+  const set = await buildReducedSet(
+    { kernel: { type: "gaussian", gamma: 1 }, vectors, weights, bias: 0 },
+    { size: 1 },
+  );
+  expect(listOf(set.vectors)[0][0]).toBeCloseTo(10, 2);
+});

@@ -126,3 +126,31 @@ test.for([
 ])("refuses the options %j", ([options, message]) =>
   expect(tuneCascade(start, draw(), options)).rejects.toThrow(message),
 );
+
+test("rounding leaves the weights that many significant bits", async () => {
+  const tuned = await tuneCascade(start, draw(), { steps: 20, rounding: { step: 0.25, bits: 3 } });
+  const mantissas = [...tuned.stages[1].weights]
+    .map(Math.abs)
+    .map((weight) => weight / 2 ** Math.floor(Math.log2(weight)));
+  expect(mantissas.filter((mantissa) => !Number.isInteger(mantissa * 4))).toEqual([]);
+});
+
+test("decay shrinks the weights, and with them the scores", async () => {
+  const examples = draw();
+  async function spanOfScores(decay) {
+    const tuned = await tuneCascade(start, examples, { steps: 200, decay });
+    const { scores } = evaluateCascade(lastStageOnly(tuned), [
+      ...examples.positives,
+      ...examples.negatives[0],
+    ]);
+    return Math.max(...scores) - Math.min(...scores);
+  }
+  expect(await spanOfScores(0.2)).toBeLessThan((await spanOfScores(0)) / 3);
+});
+
+test("a vector that is far from the examples is drawn to within four kernel widths", async () => {
+  const [bank] = start.banks;
+  const far = { ...start, banks: [{ ...bank, vectors: bank.vectors.with(1, 12) }] };
+  const [x, y] = (await tuneCascade(far, draw(), { steps: 20 })).banks[0].vectors;
+  expect(Math.hypot(x - 1000, y) * Math.sqrt(bank.gamma)).toBeLessThan(4.1);
+});
