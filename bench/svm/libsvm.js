@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { predict } from "@svmface/smo";
-import { libsvmPlace } from "@svmface/smo/internal";
+import { libsvmPlaces } from "@svmface/smo/internal";
 import { brief } from "../timing.js";
 
 export const run = (program, ...args) =>
@@ -14,8 +14,9 @@ export const run = (program, ...args) =>
  */
 export function agreementWith(model, { vectors, labels }, log, output) {
   const objectives = [...log.matchAll(/obj = ([-\d.]+)/g)].map((match) => Number(match[1]));
+  const placeOf = libsvmPlaces(model.precedence);
   const differences = model.fits.map(({ objective }, i) => {
-    const printed = objectives[libsvmPlace(model.precedence, model.machines[i]).index];
+    const printed = objectives[placeOf(model.machines[i]).index];
     // LIBSVM prints six decimals.
     return Math.max(0, Math.abs(objective - printed) - 5e-7) / Math.abs(printed);
   });

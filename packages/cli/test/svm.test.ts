@@ -164,13 +164,13 @@ test("an output may be a pipe", async (context) => {
 test.for([
   [["train", "-x", "1", tiny, ours], "There is no option -x"],
   [["train", "-c", tiny, ours], "-c needs a number"],
-  [["train", "-t", "4", tiny, ours], "-t is 4"],
+  [["train", "-t", "4", tiny, ours], "needs 0:N"],
   [["train", "-c", "-1", tiny, ours], "C is -1"],
-  [["train", table, ours], "end the model's name in .smo"],
+  [["train", write("values", "0.5 1:1\n2 1:2\n"), ours], "use -s 3 to predict values"],
   [["train", join(folder, "absent"), ours], "no such file"],
   [["train", write("empty", ""), ours], "holds no examples"],
   [["predict", tiny, tiny, output], "not a LIBSVM model"],
-  [["fit"], 'Expected "svm train" or "svm predict"'],
+  [["fit"], "Expected svm train|predict|"],
 ])("a mistake is named: %$", async ([args, message]) => {
   await expect(svmface(...args)).rejects.toThrow(message);
 });

@@ -21,6 +21,8 @@ export interface Gram {
   readonly prefersBatches: boolean;
   /** Prepares to compute the given columns of any rows. The result works until the enclosing `scoped` ends. */
   columns(examples: Int32Array): GramRows;
+  /** Like `columns`, for the length of `work`. */
+  withColumns(examples: Int32Array, work: (compute: GramRows) => void): void;
   /** Runs `work`, then frees the columns that it prepared. */
   scoped<Result>(work: () => Promise<Result>): Promise<Result>;
 }
@@ -34,6 +36,21 @@ function columnsOf(space: Space, plan: Plan, vectors: Vectors, examples: Int32Ar
     sweep(vectors, rows, (address, position) =>
       visit(viewFloats(space, plan.output, address, examples.length), position),
     );
+}
+
+function toGram(
+  space: Space,
+  diagonal: Float64Array,
+  prefersBatches: boolean,
+  columns: Gram["columns"],
+): Gram {
+  return {
+    diagonal,
+    prefersBatches,
+    columns,
+    withColumns: (examples, work) => space.scoped(() => work(columns(examples))),
+    scoped: (work) => space.scopedAsync(work),
+  };
 }
 
 function diagonalOf(space: Space, plan: Plan, vectors: Vectors): Float64Array {
@@ -70,12 +87,9 @@ function diagonalOf(space: Space, plan: Plan, vectors: Vectors): Float64Array {
 export function createGram(kernel: Kernel, vectors: Vectors, tolerance: number): Gram {
   const space = simd.instantiate();
   const plan = planFor(kernel, vectors, true, tolerance);
-  return {
-    diagonal: diagonalOf(space, plan, vectors),
-    prefersBatches: prefersBatches(plan, vectors),
-    columns: (examples) => columnsOf(space, plan, vectors, examples),
-    scoped: (work) => space.scopedAsync(work),
-  };
+  return toGram(space, diagonalOf(space, plan, vectors), prefersBatches(plan, vectors), (examples) =>
+    columnsOf(space, plan, vectors, examples),
+  );
 }
 
 /**
@@ -128,12 +142,7 @@ export async function* createGrams(
         });
       };
     };
-    yield {
-      diagonal: new Float64Array(size).fill(1),
-      prefersBatches: false,
-      columns,
-      scoped: (work) => space.scopedAsync(work),
-    };
+    yield toGram(space, new Float64Array(size).fill(1), false, columns);
   }
 }
 

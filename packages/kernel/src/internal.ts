@@ -7,8 +7,17 @@ export { createEvaluator, type Evaluator, type SumOf } from "./evaluator.js";
 export { mapInOrder } from "./executor.js";
 export { checkExpansion } from "./expansion.js";
 export { createGram, createGrams, type Gram, type GramRows } from "./gram.js";
-export { isSparse, readRow, shapeOf } from "./matrix.js";
+export { isSparse, readRow, shapeOf, zeroRows } from "./matrix.js";
 export { applyScaler } from "./scaler.js";
 export { collapse, type PackedSums, packSums, sumAt, type WeightedSum } from "./sums.js";
 export { pace } from "./task.js";
-export { forEachEntry, pickVectors, range, toSparse, toVectors, type Vectors, valuesOf } from "./vectors.js";
+export {
+  forEachEntry,
+  pickVectors,
+  range,
+  stackSparse,
+  toSparse,
+  toVectors,
+  type Vectors,
+  valuesOf,
+} from "./vectors.js";

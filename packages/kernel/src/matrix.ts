@@ -85,6 +85,11 @@ export function allocateRows(
   return allocateLike(like, rows * columns);
 }
 
+/** A matrix of float64 zeros. @throws RangeError, calling it `name`, past the limit for dense rows. */
+export function zeroRows(rows: number, columns: number, name: string): Rows<Float64Array> {
+  return viewRows(allocateRows([], [rows, columns], name) as Float64Array, rows, columns);
+}
+
 function joinRows(list: readonly ArrayLike<number>[], name: string): Values {
   const shape = shapeOf(list);
   for (const [i, row] of list.entries()) {

@@ -131,6 +131,22 @@ export function toSparse(vectors: Vectors): SparseMatrix {
   return { shape: vectors.shape, starts, indices, values };
 }
 
+/** Sparse matrices of one width, one below the other. */
+export function stackSparse(matrices: readonly SparseMatrix[]): SparseMatrix {
+  const rows = matrices.reduce((sum, { shape }) => sum + shape[0], 0);
+  const starts = new Int32Array(rows + 1);
+  const indices = new Int32Array(matrices.reduce((sum, { values }) => sum + values.length, 0));
+  const values = new Float64Array(indices.length);
+  let row = 0;
+  for (const matrix of matrices) {
+    const filled = starts[row];
+    indices.set(matrix.indices, filled);
+    values.set(matrix.values, filled);
+    for (let i = 1; i < matrix.starts.length; i++) starts[++row] = filled + matrix.starts[i];
+  }
+  return { shape: [rows, matrices[0].shape[1]], starts, indices, values };
+}
+
 /** The whole numbers from `start` up to, but without, `end`. */
 export function range(start: number, end: number): Int32Array {
   const numbers = new Int32Array(end - start);

@@ -5,7 +5,7 @@ import { fileError, identityOf, statOf } from "./files.js";
 import { isSigned, type MediaKind } from "./signature.js";
 import { streamAt, targetOf } from "./write-file.js";
 
-export type OutputKind = MediaKind | "report" | "detector" | "SVM" | "list of predictions";
+export type OutputKind = MediaKind | "report" | "detector" | "SVM" | "list of predictions" | "range file";
 
 export interface OutputOptions {
   /** What is about to be written. */
@@ -48,6 +48,7 @@ const RECOGNISERS: Record<OutputKind, (file: Ends, classes: OutputOptions["class
   detector: ({ start }) => isModel(start, "detector"),
   SVM: ({ start }) => isModel(start, "svm") || /^svm_type \w+\r?\nkernel_type /.test(start),
   "list of predictions": isPredictions,
+  "range file": ({ start }) => /^(y\n.+\n.+\n)?x\n[-\d.e+]+ [-\d.e+]+\n/.test(start),
 };
 
 async function readEnds(path: string, size: number): Promise<Ends> {

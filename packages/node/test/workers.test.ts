@@ -49,7 +49,7 @@ test.for(Object.keys(OPENERS))(
     const names = new Set();
     const watched = { ...executor, run: (job, ...rest) => names.add(job.name) && executor.run(job, ...rest) };
     expect(await resultsOn(watched)).toEqual(await resultsOn(inProcess));
-    expect(names).toEqual(new Set(["foldsJob", "solveJob"]));
+    expect(names).toEqual(new Set(["foldsJob", "machinesJob"]));
 
     await expect(executor.run(probeJob, { fail: "Too big." })).rejects.toEqual(new RangeError("Too big."));
     await expect(executor.run({ ...probeJob, name: "other" }, {})).rejects.toThrow(

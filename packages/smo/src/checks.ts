@@ -47,6 +47,19 @@ export function checkEach<Value>(
     if (!fits(values[i])) demand(false, `Row ${i} of ${name}`, values[i], expected);
 }
 
+/** A checked copy of the weights; 1 for each row if there are none. */
+export function toExampleWeights(given: ArrayLike<number> | undefined, rows: number): Float64Array {
+  if (given === undefined) return new Float64Array(rows).fill(1);
+  checkEach(
+    "exampleWeights",
+    given,
+    rows,
+    "a finite number from 0 up",
+    (weight) => Number.isFinite(weight) && weight >= 0,
+  );
+  return Float64Array.from(given);
+}
+
 export function demandConvergence({ converged, iterations, gap }: Report): void {
   if (converged) return;
   throw new Error(

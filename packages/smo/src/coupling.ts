@@ -1,52 +1,64 @@
-import type { Sides, Sigmoid } from "./model.js";
+import type { SumOf } from "@svmface/kernel/internal";
+import type { Layout } from "./machines.js";
+import type { Sigmoid } from "./model.js";
 
 /** No pair is ever certain, which keeps the coupling well posed. */
 const LEAST = 1e-7;
+/** The squared residual at which the probabilities are right to about six places. */
+const SOLVED = 1e-20;
 
 export const logistic = (x: number): number => 1 / (1 + Math.exp(-x));
 
-function normalise(values: Float64Array): void {
-  const total = values.reduce((sum, value) => sum + value, 0);
-  for (let i = 0; i < values.length; i++) values[i] /= total;
-}
+const dot = (a: Float64Array, b: Float64Array) => a.reduce((sum, value, i) => sum + value * b[i], 0);
 
 /**
- * Writes the classes' probabilities, from each machine's decision value. Pairs are coupled by the second method of Wu, Lin
- * and Weng (2004): with r(a, b) the chance of a against b, minimise pᵀQp = Σ (r(b, a) p[a] − r(a, b) p[b])² over Σ p = 1.
+ * The second method of Wu, Lin and Weng (2004): with r(a, b) the chance of a against b, minimise
+ * pᵀQp = Σ (r(b, a) p[a] − r(a, b) p[b])² over Σ p = 1. The minimum solves Qp ∝ 1. Adding 1 to all of Q keeps that so,
+ * and makes Q positive definite, so that conjugate gradients find it.
  */
-export function couple(
-  machines: readonly Sides[],
-  sigmoids: readonly Sigmoid[],
-  decisions: Float64Array,
-  p: Float64Array,
-): void {
-  const chances = decisions.map((value, i) =>
-    Math.min(Math.max(logistic(sigmoids[i].slope * value + sigmoids[i].intercept), LEAST), 1 - LEAST),
-  );
-  if (machines.length === 1) p.set([1 - chances[0], chances[0]]);
-  else if (machines[0].negative < 0) p.set(chances);
-  else minimise(machines, chances, p);
-  normalise(p);
+function couplePairs(chances: Float64Array, p: Float64Array): void {
+  const count = p.length;
+  const product = new Float64Array(count);
+  const direction = new Float64Array(count).fill(1);
+  const residual = direction.slice();
+  p.fill(0);
+  for (let round = 0, error = count; round < 2 * count + 10 && error > SOLVED; round++) {
+    product.fill(direction.reduce((sum, value) => sum + value));
+    for (let earlier = 0, at = 0; earlier < count; earlier++) {
+      for (let later = earlier + 1; later < count; later++) {
+        const chance = chances[at++];
+        const mismatch = (1 - chance) * direction[later] - chance * direction[earlier];
+        product[later] += (1 - chance) * mismatch;
+        product[earlier] -= chance * mismatch;
+      }
+    }
+    const step = error / dot(direction, product);
+    for (let i = 0; i < count; i++) {
+      p[i] += step * direction[i];
+      residual[i] -= step * product[i];
+    }
+    const before = error;
+    error = dot(residual, residual);
+    for (let i = 0; i < count; i++) direction[i] = residual[i] + (error / before) * direction[i];
+  }
+  for (let i = 0; i < count; i++) p[i] = Math.max(0, p[i]);
 }
 
-function minimise(machines: readonly Sides[], chances: Float64Array, p: Float64Array): void {
-  const count = p.length;
-  const Q = new Float64Array(count * count);
-  machines.forEach(({ positive, negative }, i) => {
-    Q[positive * count + positive] += (1 - chances[i]) ** 2;
-    Q[negative * count + negative] += chances[i] ** 2;
-    Q[positive * count + negative] = Q[negative * count + positive] = -chances[i] * (1 - chances[i]);
-  });
-  // The minimum solves Qp ∝ 1. Adding 1 to all of Q keeps that so, and makes Q positive definite: Gauss and Jordan need no pivots.
-  for (let i = 0; i < Q.length; i++) Q[i] += 1;
-  p.fill(1);
-  for (let pivot = 0; pivot < count; pivot++) {
-    for (let row = 0; row < count; row++) {
-      if (row === pivot) continue;
-      const factor = Q[row * count + pivot] / Q[pivot * count + pivot];
-      for (let j = pivot; j < count; j++) Q[row * count + j] -= factor * Q[pivot * count + j];
-      p[row] -= factor * p[pivot];
+/** A function that writes the classes' probabilities to `p`, from a row's decision values. */
+export function createCoupling(
+  { againstAll }: Layout,
+  sigmoids: readonly Sigmoid[],
+): (sumOf: SumOf, p: Float64Array) => void {
+  const chances = new Float64Array(sigmoids.length);
+  return (sumOf, p) => {
+    for (let i = 0; i < chances.length; i++) {
+      const chance = logistic(sigmoids[i].slope * sumOf(i) + sigmoids[i].intercept);
+      chances[i] = Math.min(Math.max(chance, LEAST), 1 - LEAST);
     }
-  }
-  for (let i = 0; i < count; i++) p[i] = Math.max(0, p[i] / Q[i * count + i]);
+    if (p.length === 2) p.set([1 - chances[0], chances[0]]);
+    else if (againstAll) p.set(chances);
+    else couplePairs(chances, p);
+    const total = p.reduce((sum, value) => sum + value);
+    for (let i = 0; i < p.length; i++) p[i] /= total;
+  };
 }

@@ -1,2 +1,2 @@
 // An entry of its own, so that only those who read CSV load its parser.
-export { type CsvOptions, parseCsvData } from "./files/csv.js";
+export { type CsvData, type CsvOptions, parseCsvData } from "./files/csv.js";

@@ -1,29 +1,26 @@
 // The fits behind cross-validation and grid search, and their division among an executor's workers.
 import { demand } from "@svmface/checks";
-import {
-  createRandom,
-  type ExecutorOptions,
-  type Job,
-  mapJob,
-  type Rows,
-  type TaskOptions,
-  wrapRows,
-} from "@svmface/kernel";
-import { createGrams, type Gram, pace, range } from "@svmface/kernel/internal";
-import { createPath, type Sample } from "./formulations.js";
-import type { Report, SolverSettings } from "./solve.js";
-import { forEachMachine, pieceOf, sampleOf, type Training, toleranceFor } from "./training.js";
+import { createRandom, type ExecutorOptions, type Job, mapJob, type TaskOptions } from "@svmface/kernel";
+import { createEvaluator, createGrams, type Gram, pace, pickVectors, range } from "@svmface/kernel/internal";
+import { firstFailure, type PackedFits } from "./fits.js";
+import { fitMachines, gramOf, isLinear } from "./fitting.js";
+import { createPath, type Formulation, type Sample } from "./formulations.js";
+import { countMachines, packedOf, sidesIn } from "./machines.js";
+import { addOutcome, createOutcome, type Outcome, record, type Wanted } from "./outcome.js";
+import { smallClassesOf } from "./pairs.js";
+import { kernelToEvaluate } from "./precomputed.js";
+import { KernelRows } from "./rows.js";
+import { type SolverSettings, settingsOf } from "./solve.js";
+import { toModel } from "./train.js";
+import { onlyAnswer, pieceOf, sampleOf, type Training, toleranceFor, withoutRows } from "./training.js";
+import { createVoter, highest } from "./vote.js";
+import { simd } from "./wasm.js";
 
-/** The held-out decision values under one gamma and one C. */
-export interface Outcome {
-  readonly decisions: Rows<Float64Array>;
-  failure?: Report;
-}
-
-/** The values to try, each rising. A kernel without a gamma has one, which is ignored. */
-interface Grid {
+/** The settings to try: each formulation under each gamma. A kernel without a gamma has one, which is ignored. */
+export interface Grid extends Wanted {
   readonly gammas: readonly number[];
-  readonly costs: readonly number[];
+  /** Each starts from the solution of the one before, so neighbours should be alike. */
+  readonly formulations: readonly Formulation[];
 }
 
 interface Share extends Grid {
@@ -34,6 +31,12 @@ interface Share extends Grid {
   readonly turns: readonly (readonly number[])[];
 }
 
+/** One fold's rows, and the training on all the others. */
+interface Split {
+  readonly heldOut: Int32Array;
+  readonly rest: Training;
+}
+
 /** The fold of each row, with each class spread evenly. */
 export function dealFolds({ classes, targets }: Training, count: number, seed: number): Int32Array {
   demand(
@@ -42,6 +45,7 @@ export function dealFolds({ classes, targets }: Training, count: number, seed: n
     count,
     `a whole number from 2 to ${targets.length}`,
   );
+  demand(Number.isInteger(seed), "seed", seed, "a whole number");
   const order = Array.from(createRandom(seed).permutation(targets.length));
   if (classes.length > 0) order.sort((a, b) => targets[a] - targets[b]);
   const folds = new Int32Array(order.length);
@@ -49,9 +53,10 @@ export function dealFolds({ classes, targets }: Training, count: number, seed: n
   return folds;
 }
 
-/** A fold may hold all the examples of a rare class. The machine then has only one answer. */
-const onlyAnswer = ({ targets }: Sample) =>
-  targets.length === 0 ? 0 : targets.includes(-targets[0]) ? undefined : targets[0];
+function splitAt({ training, folds }: Share, fold: number): Split {
+  const isHeldOut = (row: number) => folds[row] === fold;
+  return { heldOut: range(0, folds.length).filter(isHeldOut), rest: withoutRows(training, isHeldOut) };
+}
 
 /**
  * From this share of the rows up, the others join the sample with no weight. The solver then reads the shared kernel rows
@@ -68,52 +73,97 @@ function spread({ examples, targets, importance }: Sample, rows: Int32Array): Sa
   return { examples: rows, targets: scatter(targets), importance: scatter(importance) };
 }
 
-/** An outcome for each cost, with 0 for the rows of other folds. All fits share kernel rows, and each starts from the one before. */
-async function validate(
-  { training, settings, folds, costs }: Share,
+/** An outcome for each formulation. All fits share one pool of kernel rows. */
+async function validateTogether(
+  share: Share,
   gram: Gram,
   turns: readonly number[],
   task: TaskOptions,
 ): Promise<Outcome[]> {
-  const machines = training.sides.length;
+  const { training, settings, folds, formulations } = share;
+  const { classCount, precedence } = training;
   const rows = range(0, folds.length);
-  const outcomes = costs.map(
-    (): Outcome => ({ decisions: wrapRows(new Float64Array(rows.length * machines), machines) }),
-  );
+  const pool = KernelRows.pool(simd.instantiate(), gram, rows, settings.cacheSize);
+  const outcomes = formulations.map(() => createOutcome(training, share));
+  const machines = countMachines(training);
+  const sidesOf = sidesIn(training);
   let done = 0;
-  await forEachMachine(training, gram, { ...settings, shared: true }, async (sides, pool, machine) => {
-    for (const fold of turns) {
-      const heldOut = rows.filter((row) => folds[row] === fold);
-      const sample = sampleOf(
-        training,
-        sides,
-        rows.filter((row) => folds[row] !== fold),
-      );
-      const constant = sides.positive < 0 ? undefined : onlyAnswer(sample);
+  for (const fold of turns) {
+    const { heldOut, rest } = splitAt(share, fold);
+    const tallies = formulations.map(() => new Float64Array(heldOut.length * classCount));
+    for (let machine = 0; machine < machines; machine++) {
+      const sides = sidesOf(machine);
+      const { positive, negative } = sides;
+      const sample = sampleOf(rest, sides);
+      const answer = onlyAnswer(sample, sides);
       const inline =
         training.formulation.type === "c-svc" && sample.examples.length >= INLINE_SHARE * rows.length;
-      const path = createPath(pool, training.formulation, inline ? spread(sample, rows) : sample);
-      for (const [c, C] of costs.entries()) {
-        const piece = pieceOf({ ...settings, ...task }, done++, machines * turns.length * costs.length);
-        const record = (value: (row: number, i: number) => number) => {
-          for (const [i, row] of heldOut.entries())
-            outcomes[c].decisions.data[row * machines + machine] = value(row, i);
-        };
-        if (constant !== undefined) {
-          record(() => constant);
-          continue;
-        }
-        const { fit, sums } = await path(C, piece);
-        if (!fit.converged) outcomes[c].failure = fit;
-        if (inline && sums) record((row) => sums[row] + fit.bias);
-        else {
-          const terms = new Map(Array.from(fit.support, (row, i) => [row, fit.weights[i]]));
-          const values = await pool.sum(terms, heldOut, () => pace(piece, "Solving", 1));
-          record((_, i) => values[i] + fit.bias);
-        }
+      const path = createPath(pool, inline ? spread(sample, rows) : sample);
+
+      const valuesUnder = async (f: number, options: SolverSettings & TaskOptions) => {
+        const { fit, sums } = await path(formulations[f], options);
+        if (!fit.converged) outcomes[f].failure = fit;
+        if (inline && sums) return Float64Array.from(heldOut, (row) => sums[row] + fit.bias);
+        const terms = { examples: fit.support, weights: fit.weights };
+        const values = await pool.sum(terms, heldOut, () => pace(options, "Solving", 1));
+        return values.map((value) => value + fit.bias);
+      };
+
+      for (const [f, outcome] of outcomes.entries()) {
+        const piece = pieceOf({ ...settings, ...task }, done++, machines * turns.length * outcomes.length);
+        const values =
+          answer === undefined ? await valuesUnder(f, piece) : new Float64Array(heldOut.length).fill(answer);
+        values.forEach((value, i) => {
+          record(training, outcome, sides, machine, heldOut[i], value);
+          if (positive < 0) outcome.votes[heldOut[i]] = value;
+          else if (negative < 0) tallies[f][i * classCount + positive] = value;
+          else tallies[f][i * classCount + (value > 0 ? positive : negative)]++;
+        });
       }
     }
-  });
+    for (const [f, { votes }] of outcomes.entries()) {
+      for (let i = 0; classCount > 0 && i < heldOut.length; i++)
+        votes[heldOut[i]] = highest((position) => tallies[f][i * classCount + position], precedence);
+    }
+  }
+  return outcomes;
+}
+
+/** An outcome for each formulation, from a whole model for each fold. That is faster where kernel rows are of no use. */
+async function validateApart(
+  share: Share,
+  gamma: number,
+  turns: readonly number[],
+  task: TaskOptions,
+): Promise<Outcome[]> {
+  const { training, settings, formulations } = share;
+  const kernel = "gamma" in training.kernel ? { ...training.kernel, gamma } : training.kernel;
+  const outcomes = formulations.map(() => createOutcome(training, share));
+  const vote = createVoter(training, training.precedence);
+  const sidesOf = sidesIn(training);
+  const kept = share.margins || share.decisions ? countMachines(training) : 0;
+  let done = 0;
+  for (const fold of turns) {
+    const { heldOut, rest } = splitAt(share, fold);
+    const queries = pickVectors(training.vectors, heldOut);
+    let fits: PackedFits | undefined;
+    for (const [f, outcome] of outcomes.entries()) {
+      const own = { ...rest, kernel, formulation: formulations[f] };
+      const piece = pieceOf({ ...settings, ...task }, done++, turns.length * outcomes.length);
+      fits = await fitMachines(own, piece, fits);
+      outcome.failure ??= firstFailure(fits);
+      const model = toModel(own, fits);
+      createEvaluator(
+        kernelToEvaluate(kernel),
+        model.vectors,
+        packedOf(model).sums,
+      )(queries, (sumOf, i) => {
+        outcome.votes[heldOut[i]] = vote(sumOf);
+        for (let machine = 0; machine < kept; machine++)
+          record(training, outcome, sidesOf(machine), machine, heldOut[i], sumOf(machine));
+      });
+    }
+  }
   return outcomes;
 }
 
@@ -122,44 +172,54 @@ export const foldsJob: Job<Share, Outcome[]> = {
   module: "@svmface/smo/internal",
   name: "foldsJob",
   async run(share, task) {
-    const { training, settings, gammas, costs, turns } = share;
-    const tolerance = toleranceFor(training, settings, costs.at(-1));
+    const { training, settings, gammas, formulations, turns } = share;
+    const { kernel, vectors, classCount } = training;
     const outcomes: Outcome[] = [];
-    for await (const gram of createGrams(training.kernel, gammas, training.vectors, tolerance, task)) {
-      const g = outcomes.length / costs.length;
+    const mostlySmall = classCount > 2 && smallClassesOf(training, settings).length > classCount / 2;
+    if (isLinear(training) || mostlySmall || classCount === 1) {
+      for (const [g, gamma] of gammas.entries())
+        outcomes.push(...(await validateApart(share, gamma, turns[g], pieceOf(task, g, gammas.length))));
+      return outcomes;
+    }
+    const tolerance = toleranceFor(training, settings, Math.max(...formulations.map(({ C }) => C)));
+    const grams =
+      kernel.type === "precomputed"
+        ? [gramOf(training, tolerance)]
+        : createGrams(kernel, gammas, vectors, tolerance, task);
+    for await (const gram of grams) {
+      const g = outcomes.length / formulations.length;
       outcomes.push(
-        ...(await gram.scoped(() => validate(share, gram, turns[g], pieceOf(task, g, gammas.length)))),
+        ...(await gram.scoped(() =>
+          validateTogether(share, gram, turns[g], pieceOf(task, g, gammas.length)),
+        )),
       );
     }
     return outcomes;
   },
 };
 
-/** An outcome for each gamma and cost. Each worker gets one job, as the fits within a job share their distances. */
+/** An outcome for each gamma and formulation. Each worker gets one job, as the fits within a job share their distances. */
 export async function validateAll(
   training: Training,
   folds: Int32Array,
   grid: Grid,
   options: SolverSettings & ExecutorOptions,
 ): Promise<Outcome[]> {
-  const { executor, onProgress, signal, tolerance, cacheSize, shrinking, maxIterations } = options;
-  const settings = { tolerance, cacheSize, shrinking, maxIterations };
+  const { executor, onProgress, signal } = options;
   const all = [...new Set(folds)].sort((a, b) => a - b);
   const portable = executor && training.kernel.type !== "custom";
   const count = portable ? Math.min(executor.workers, all.length * grid.gammas.length) : 1;
   const shares = Array.from({ length: count }, (_, index): Share => {
     const turns = grid.gammas.map((_, g) => all.filter((fold) => (g * all.length + fold) % count === index));
-    return { ...grid, training, settings, folds, turns };
+    return { ...grid, training, settings: settingsOf(options), folds, turns };
   });
   if (count === 1) return foldsJob.run(shares[0], { onProgress, signal });
 
-  let whole: Outcome[] = [];
+  const whole: Outcome[] = [];
   let done = 0;
   for await (const outcomes of mapJob(foldsJob, shares, { executor, signal })) {
-    whole = outcomes.map(({ decisions, failure }, i) => {
-      const sums = decisions.data.map((value, at) => value + (whole[i]?.decisions.data[at] ?? 0));
-      return { decisions: wrapRows(sums, training.sides.length), failure: whole[i]?.failure ?? failure };
-    });
+    if (whole.length === 0) whole.push(...outcomes);
+    else for (const [i, outcome] of outcomes.entries()) addOutcome(whole[i], outcome);
     onProgress?.({ step: "Solving", fraction: ++done / count });
   }
   return whole;

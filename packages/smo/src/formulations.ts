@@ -2,15 +2,10 @@
 import { demand } from "@svmface/checks";
 import type { TaskOptions } from "@svmface/kernel";
 import { range, type WeightedSum } from "@svmface/kernel/internal";
+import { pick } from "./arrays.js";
+import type { Fit } from "./fits.js";
 import type { KernelRows } from "./rows.js";
-import {
-  DEFAULT_TOLERANCE,
-  type Optimum,
-  type Problem,
-  type Report,
-  type SolverSettings,
-  solve,
-} from "./solve.js";
+import { DEFAULT_TOLERANCE, type Optimum, type Problem, type SolverSettings, solve } from "./solve.js";
 
 export type SvmType = "c-svc" | "nu-svc" | "one-class" | "epsilon-svr" | "nu-svr";
 
@@ -32,19 +27,36 @@ export interface Sample {
   readonly hint?: Float64Array;
 }
 
-/** A decision function over rows of the training data. */
-export interface Fit extends WeightedSum, Report {
-  /** How many support vectors have the largest weight that they may. */
-  readonly bounded: number;
-}
+/** The parameters that each type of SVM uses. */
+export const PARAMETERS: Record<SvmType, readonly ("C" | "nu" | "epsilon")[]> = {
+  "c-svc": ["C"],
+  "nu-svc": ["nu"],
+  "one-class": ["nu"],
+  "epsilon-svr": ["C", "epsilon"],
+  "nu-svr": ["C", "nu"],
+};
 
 /** The sample, starting from an earlier fit's weights times `factor`. */
-export function withHint(sample: Sample, earlier: Fit | undefined, factor = 1): Sample {
+export function withHint(sample: Sample, earlier: WeightedSum | undefined, factor = 1): Sample {
   if (!earlier) return sample;
-  const weights = new Float64Array((sample.examples.at(-1) ?? 0) + 1);
+  const weights = new Float64Array(sample.examples.reduce((last, row) => Math.max(last, row), 0) + 1);
   for (let i = 0; i < earlier.support.length; i++) weights[earlier.support[i]] = earlier.weights[i] * factor;
-  return { ...sample, hint: new Float64Array(sample.examples).map((row) => weights[row]) };
+  return { ...sample, hint: pick(weights, sample.examples) };
 }
+
+/** The largest nu of a ν-SVC, given the summed importance of each class. */
+export const largestNu = (one: number, other: number): number => (2 * Math.min(one, other)) / (one + other);
+
+/** The summed size of each class's weights in a ν-SVC. @throws RangeError if one class cannot hold that much. */
+export function massOfNu(nu: number, one: number, other: number): number {
+  const most = largestNu(one, other);
+  if (nu > most) demand(false, "nu", nu, `at most ${most}, twice the share of the smaller class`);
+  return (nu * (one + other)) / 2;
+}
+
+/** A ν-SVC finds its own margin, from its two classes' levels. Dividing by it puts the margin at ±1, as in a C-SVC. */
+export const marginOf = (type: SvmType, positive: number, negative: number): number =>
+  type === "nu-svc" && negative > positive ? (negative - positive) / 2 : 1;
 
 const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
 
@@ -108,7 +120,8 @@ function pose(
     );
   if (type === "one-class") return withMass(boxed(examples, zeros, importance, hint), nu * sum(importance));
   if (type === "nu-svc") {
-    const mass = (nu * sum(importance)) / 2;
+    const massOn = (side: number) => sum(importance.filter((_, i) => targets[i] === side));
+    const mass = massOfNu(nu, massOn(1), massOn(-1));
     // A hint comes from a decision function, whose weights were divided by its margin.
     const hinted = hint ? sum(hint.map(Math.abs)) / 2 : 0;
     const box = boxed(
@@ -117,9 +130,6 @@ function pose(
       targets.map((y, i) => y * importance[i]),
       hint?.map((weight) => weight && (weight * mass) / hinted),
     );
-    const most =
-      (2 * Math.min(...box.signed.map((variables) => massOf(importance, variables)))) / sum(importance);
-    demand(nu <= most, "nu", nu, `at most ${most}, twice the share of the smaller class`);
     return withMass(box, mass);
   }
   // A regression has two variables for each example: one pulls the function up, and one down.
@@ -152,8 +162,7 @@ export function kernelTolerance(
 
 function toFit({ type }: Formulation, sample: Sample, problem: Problem, optimum: Optimum): Fit {
   const [first, second = first] = optimum.levels;
-  // A ν-SVC finds its own margin; dividing by it puts the margin at ±1, as in a C-SVC.
-  const margin = type === "nu-svc" && second > first ? (second - first) / 2 : 1;
+  const margin = marginOf(type, first, second);
   const { length } = sample.examples;
   const net = new Float64Array(length);
   optimum.weights.forEach((weight, i) => {
@@ -167,6 +176,8 @@ function toFit({ type }: Formulation, sample: Sample, problem: Problem, optimum:
     objective: optimum.report.objective / margin ** 2,
     bounded: optimum.weights.filter((w, i) => w !== 0 && (w === problem.lower[i] || w === problem.upper[i]))
       .length,
+    ...(type === "nu-svc" && { C: 1 / margin }),
+    ...(type === "nu-svr" && { epsilon: (first - second) / 2 }),
   };
 }
 
@@ -181,9 +192,9 @@ export async function fit(
   return toFit(formulation, sample, problem, await solve(pool, problem, options));
 }
 
-/** Trains a decision function for each call, with a rising C, starting from the one before. */
+/** Trains a decision function for each call, starting from the one before unless C has fallen. */
 export type Path = (
-  C: number,
+  formulation: Formulation,
   options: SolverSettings & TaskOptions,
 ) => Promise<{
   readonly fit: Fit;
@@ -191,10 +202,11 @@ export type Path = (
   readonly sums?: Float64Array;
 }>;
 
-export function createPath(pool: KernelRows, { type, nu, epsilon }: Formulation, sample: Sample): Path {
+export function createPath(pool: KernelRows, sample: Sample): Path {
   let last: { C: number; fit: Fit; sums?: Float64Array } | undefined;
-  return async (C, options) => {
-    const formulation = { type, C, nu, epsilon };
+  return async (formulation, options) => {
+    const { type, C } = formulation;
+    if (last && C < last.C) last = undefined;
     // Weights at the bound follow it up; a solution with few of them is already near its limit.
     const growth = last && last.fit.bounded > last.fit.weights.length / 2 ? C / last.C : 1;
     const problem = pose(formulation, withHint(sample, last?.fit, growth));

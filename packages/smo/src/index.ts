@@ -1,24 +1,25 @@
-export type { Expansion, Kernel, Matrix, SparseMatrix } from "@svmface/kernel";
+export type { Expansion, Kernel, Matrix, Scaler, SparseMatrix } from "@svmface/kernel";
 export { calibrate, type HeldOut } from "./calibrate.js";
 export { decodeSvm, encodeSvm } from "./encoding.js";
 export { formatLibsvmData, parseLibsvmData } from "./files/libsvm-data.js";
-export { formatLibsvmModel, parseLibsvmModel } from "./files/libsvm-model.js";
+export { parseLibsvmRange } from "./files/libsvm-range.js";
+export { parseLibsvmModel } from "./files/read-libsvm-model.js";
 export type { IndexOptions, SparseOptions } from "./files/sparse-lines.js";
-export type { Fit, SvmType } from "./formulations.js";
+export { formatLibsvmModel } from "./files/write-libsvm-model.js";
+export type { Fit } from "./fits.js";
+export type { SvmType } from "./formulations.js";
+export { type GridCell, type GridOptions, type GridSearch, gridSearch } from "./grid.js";
 export type { Label, Machine, SvmModel } from "./model.js";
 export type { SvmOptions, TrainingData } from "./options.js";
-export { decisionValues, predict, predictProbabilities, toExpansion } from "./predict.js";
+export type { PrecomputedKernel } from "./precomputed.js";
+export { decisionValues, type Inputs, predict, predictProbabilities, toExpansion } from "./predict.js";
+export { predictOn } from "./predict-on.js";
 export { type RocCurve, type RocPoint, rocCurve } from "./roc.js";
+export type { Score } from "./scores.js";
 export type { Report, SolverSettings } from "./solve.js";
 export { createSolver, type SolverOptions } from "./solver.js";
-export { trainSvm } from "./train.js";
-export {
-  type CrossValidation,
-  type CrossValidationOptions,
-  crossValidate,
-  type GridCell,
-  type GridOptions,
-  type GridSearch,
-  gridSearch,
-} from "./validate.js";
+export type { ColumnRule } from "./tables/encoding.js";
+export type { Records } from "./tables/records.js";
+export { type TrainOptions, trainSvm } from "./train.js";
+export { type CrossValidation, type CrossValidationOptions, crossValidate } from "./validate.js";
 export { useWasm } from "./wasm.js";

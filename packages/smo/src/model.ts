@@ -1,6 +1,9 @@
-import type { Kernel, Scaler } from "@svmface/kernel";
+import type { Scaler } from "@svmface/kernel";
 import type { Vectors, WeightedSum } from "@svmface/kernel/internal";
-import type { Fit, SvmType } from "./formulations.js";
+import type { Fit } from "./fits.js";
+import type { SvmType } from "./formulations.js";
+import type { SvmKernel } from "./precomputed.js";
+import type { TableColumns } from "./tables/encoding.js";
 
 export type Label = number | string;
 
@@ -22,10 +25,10 @@ export interface Sigmoid {
 }
 
 /** A trained SVM: immutable plain data, apart from a custom kernel's function. */
-export interface SvmModel<L extends Label = Label> {
+export interface SvmModel<L extends Label = Label> extends TableColumns {
   readonly type: SvmType;
-  readonly kernel: Kernel;
-  /** The support vectors, after scaling. Under the linear kernel, one weight vector for each machine. */
+  readonly kernel: SvmKernel;
+  /** The support vectors, after scaling. Under the linear kernel, one weight vector for each machine, if those are fewer. */
   readonly vectors: Vectors;
   /** The labels in sorted order. Empty for one-class and regression. */
   readonly classes: readonly L[];
@@ -33,27 +36,20 @@ export interface SvmModel<L extends Label = Label> {
   readonly precedence: readonly number[];
   /** One-vs-one: the pairs (0, 1), (0, 2), …, (1, 2), …. One-vs-all: one for each class. Otherwise just one. */
   readonly machines: readonly Machine[];
-  /** What the columns are called, if the model's maker adds that. Both file formats keep it; see `parseCsvData`. */
-  readonly featureNames?: readonly string[];
   readonly scaler?: Scaler;
+  /** How much the examples of each of `classes` counted, if not all the same. */
+  readonly classWeights?: readonly number[];
+  /** Of a regression that LIBSVM's `-b 1` was given to: the scale of a Laplace distribution that fits its errors. */
+  readonly errorScale?: number;
+  /** 0 if the command trained it on a LIBSVM file whose indices count from 0. */
+  readonly firstIndex?: 0;
   /** One for each machine: see `calibrate`. */
   readonly calibration?: readonly Sigmoid[];
-  /** How each machine's training ended, with its weights by training row. Empty if it came from a LIBSVM file. */
+  /** How each machine's training ended, with its weights by training row. Empty if it came from a LIBSVM file, or was reduced. */
   readonly fits: readonly Fit[];
 }
 
 export const isClassifier = (type: SvmType): boolean => type === "c-svc" || type === "nu-svc";
-
-/** The pairs of `count` classes, in the order of a model's machines. */
-export function pairsOf(count: number): Sides[] {
-  const pairs: Sides[] = [];
-  for (let negative = 0; negative < count; negative++) {
-    for (let positive = negative + 1; positive < count; positive++) pairs.push({ positive, negative });
-  }
-  return pairs;
-}
-
-export const NO_SIDES: Sides = { positive: -1, negative: -1 };
 
 /** Numbers by value, and strings by code unit, so that the order is the same in every locale. */
 export const sortLabels = <L extends Label>(labels: Iterable<L>): L[] =>

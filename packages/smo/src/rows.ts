@@ -3,6 +3,15 @@ import { joinPadded, pick } from "./arrays.js";
 import { RowCache } from "./cache.js";
 import type { Space } from "./wasm.js";
 
+/** In MiB. */
+export const DEFAULT_CACHE_SIZE = 512;
+
+/** Weights, each with an example of its own. */
+export interface Terms {
+  readonly examples: Int32Array;
+  readonly weights: Float64Array;
+}
+
 /** Rows that are worth computing together, and few enough to pause between. */
 const BATCH = 32;
 
@@ -37,7 +46,7 @@ export class KernelRows {
   }
 
   /** @param cacheSize In MiB, for the pool and its descendants together. */
-  static pool(space: Space, gram: Gram, examples: Int32Array, cacheSize = 512): KernelRows {
+  static pool(space: Space, gram: Gram, examples: Int32Array, cacheSize = DEFAULT_CACHE_SIZE): KernelRows {
     const pool = new KernelRows(space, gram, joinPadded([examples]), cacheSize * 2 ** 20);
     pool.columnOf = new Int32Array(gram.diagonal.length);
     for (let i = 0; i < examples.length; i++) pool.columnOf[examples[i]] = i;
@@ -64,28 +73,23 @@ export class KernelRows {
     return this.cache.has(example) || this.pool.cache.has(example);
   }
 
-  /** The address of the example's row if it is cached here, or else 0. It outlasts one more `find` or `load`. */
-  find(example: number): number {
-    return this.cache.find(example);
+  /** For the solver's steps, which look up rows themselves. A row that they have found outlasts one more `load`. */
+  get cacheAddress(): number {
+    return this.cache.address;
   }
 
-  /** Caches the example's row, and returns its address. If it has to be computed, those of `guess()` may be too. */
-  load(example: number, guess: () => number[]): number {
+  /** Caches the example's row. If it has to be computed, those of `guess()` may be too. */
+  load(example: number, guess: () => number[]): void {
     const ahead = this.gram.prefersBatches && this.cache.capacity > LOOKAHEAD && !this.has(example);
     const examples = ahead ? [...new Set([example, ...guess()])].slice(0, LOOKAHEAD) : [example];
     this.fill(examples, (each) => this.cache.claim(each));
-    return this.cache.find(example);
   }
 
   /** Σ weight · k(example, column) over `terms`, for each of `columns`. It awaits `pause` between batches. */
-  async sum(
-    terms: ReadonlyMap<number, number>,
-    columns: Int32Array,
-    pause: () => Promise<void>,
-  ): Promise<Float64Array> {
-    if (terms.size === 0 || columns.length === 0) return new Float64Array(columns.length);
+  async sum(terms: Terms, columns: Int32Array, pause: () => Promise<void>): Promise<Float64Array> {
+    if (terms.examples.length === 0 || columns.length === 0) return new Float64Array(columns.length);
     const { space, pool } = this;
-    const [examples, weights] = [[...terms.keys()], [...terms.values()]];
+    const [examples, weights] = [Array.from(terms.examples), terms.weights];
     // Adding whole rows of the pool is faster than picking more than a few of their columns.
     const whole =
       4 * columns.length > pool.columns.length && pool.lacking(examples).length <= pool.cache.room;
@@ -97,7 +101,7 @@ export class KernelRows {
       for (let first = 0; first < examples.length; first += BATCH) {
         const batch = examples.slice(first, first + BATCH);
         const add = (i: number) =>
-          space.wasm.addRow(address, whole ? pool.find(batch[i]) : scratch, length, weights[first + i]);
+          space.wasm.addRow(address, whole ? pool.cache.find(batch[i]) : scratch, length, weights[first + i]);
         if (whole) {
           pool.stock(batch);
           for (const i of batch.keys()) add(i);

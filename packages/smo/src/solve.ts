@@ -8,7 +8,7 @@
 import type { TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
 import { pick } from "./arrays.js";
-import type { KernelRows } from "./rows.js";
+import type { KernelRows, Terms } from "./rows.js";
 import { Subproblem } from "./subproblem.js";
 
 export interface Problem {
@@ -31,7 +31,7 @@ export interface SolverSettings {
   readonly cacheSize?: number;
   /** Whether to set aside the variables that have settled. Default true. */
   readonly shrinking?: boolean;
-  /** Stop after so many steps. Default 10⁷, or 100 for each variable if that is more. */
+  /** Stop after so many steps; a step of the linear solver is one pass over the rows. Default 10⁷, or 100 for each variable if that is more. */
   readonly maxIterations?: number;
 }
 
@@ -61,49 +61,37 @@ const STEPS_PER_ROUND = 1000;
 const SHRINK_TO = 0.6;
 const SMALLEST_TO_SHRINK = 64;
 
-const gapOf = (problem: Subproblem) =>
-  Math.max(0, ...problem.extremes().map(({ highest, lowest }) => highest - lowest));
+export const SOLVER_SETTINGS = ["tolerance", "cacheSize", "shrinking", "maxIterations"] as const;
 
-/** Splits off the variables that sit at a bound and that no partner could now pull from it. */
-function splitSettled(problem: Subproblem): { active: number[][]; settled: number[] } {
-  const { weights, lower, upper, gradients, groups } = problem;
-  const settled: number[] = [];
-  const active = problem.extremes().map(({ highest, lowest }, g) => {
-    const list: number[] = [];
-    for (let i = groups[g].start; i < groups[g].end; i++) {
-      const mayRise = weights[i] < upper[i] && gradients[i] >= lowest;
-      const mayFall = weights[i] > lower[i] && gradients[i] <= highest;
-      (mayRise || mayFall ? list : settled).push(i);
-    }
-    return list;
-  });
-  return { active, settled };
-}
-
-function levelsOf(problem: Subproblem): number[] {
-  const { weights, lower, upper, gradients, groups } = problem;
-  return problem.extremes().map(({ highest, lowest }, g) => {
-    let sum = 0;
-    let count = 0;
-    for (let i = groups[g].start; i < groups[g].end; i++) {
-      if (weights[i] === lower[i] || weights[i] === upper[i]) continue;
-      sum += gradients[i];
-      count++;
-    }
-    if (count > 0) return sum / count;
-    const ends = [highest, lowest].filter(Number.isFinite);
-    return ends.reduce((mean, end) => mean + end / ends.length, 0);
-  });
-}
+/** Just the settings, which unlike other options can be sent to a worker. */
+export const settingsOf = ({
+  tolerance,
+  cacheSize,
+  shrinking,
+  maxIterations,
+}: SolverSettings): SolverSettings => ({
+  tolerance,
+  cacheSize,
+  shrinking,
+  maxIterations,
+});
 
 /** The net change of each example's weight, where there is one. */
-function changesOf(examples: Int32Array, change: (variable: number) => number): Map<number, number> {
-  const changes = new Map<number, number>();
-  examples.forEach((example, i) => {
-    const amount = change(i);
-    if (amount !== 0) changes.set(example, amount + (changes.get(example) ?? 0));
-  });
-  return changes;
+function changesOf(
+  pool: KernelRows,
+  examples: Int32Array,
+  after: Float64Array,
+  before?: Float64Array,
+): Terms {
+  const changes = new Float64Array(pool.gram.diagonal.length);
+  const changed: number[] = [];
+  for (let i = 0; i < examples.length; i++) {
+    const change = before ? after[i] - before[i] : after[i];
+    if (change === 0) continue;
+    if (changes[examples[i]] === 0) changed.push(examples[i]);
+    changes[examples[i]] += change;
+  }
+  return { examples: new Int32Array(changed), weights: pick(changes, changed) };
 }
 
 /** The most steps that the solver takes unless told otherwise. */
@@ -123,8 +111,8 @@ export async function solve(
   const pause = () => pace(options, "Solving", fraction);
 
   async function optimise(current: Subproblem, rows: KernelRows, goal: number): Promise<void> {
-    const { length } = current.examples;
-    for (let gap = gapOf(current); gap > goal && iterations < maxIterations; gap = gapOf(current)) {
+    const { length } = current;
+    for (let gap = current.gap(); gap > goal && iterations < maxIterations; gap = current.gap()) {
       firstGap = Math.max(firstGap, gap);
       fraction = Math.max(fraction, Math.log(firstGap / gap) / Math.log(firstGap / tolerance));
       const limit = Math.min(length, STEPS_PER_ROUND, maxIterations - iterations);
@@ -132,8 +120,8 @@ export async function solve(
       iterations += steps;
       if (steps === 0) return;
       if (!shrinking || steps < limit || length <= SMALLEST_TO_SHRINK) continue;
-      const { active, settled } = splitSettled(current);
-      if (length - settled.length <= SHRINK_TO * length)
+      const { active, settled } = current.splitSettled();
+      if (settled.length < length && length - settled.length <= SHRINK_TO * length)
         await optimisePart(current, rows, active, settled, goal);
     }
   }
@@ -149,10 +137,10 @@ export async function solve(
     const before = current.weights.slice();
     await pool.scoped(async () => {
       const part = new Subproblem(pool, current, active);
-      await optimise(part, rows.against(part.examples), goal);
+      await optimise(part, rows.against(part.examples.slice()), goal);
       part.copyTo(current);
     });
-    const changes = changesOf(current.examples, (i) => current.weights[i] - before[i]);
+    const changes = changesOf(pool, current.examples, current.weights, before);
     const sums = await rows.sum(changes, pick(current.examples, settled), pause);
     const { gradients } = current;
     for (let i = 0; i < settled.length; i++) gradients[settled[i]] -= sums[i];
@@ -160,13 +148,7 @@ export async function solve(
 
   await pause();
   const { examples, targets, weights } = problem;
-  const sums =
-    problem.sums ??
-    (await pool.sum(
-      changesOf(examples, (i) => weights[i]),
-      examples,
-      pause,
-    ));
+  const sums = problem.sums ?? (await pool.sum(changesOf(pool, examples, weights), examples, pause));
   const variables = {
     ...problem,
     weights: weights.slice(),
@@ -174,18 +156,18 @@ export async function solve(
   };
   return pool.scoped(async () => {
     const whole = new Subproblem(pool, variables, problem.groups);
-    await optimise(whole, pool.against(whole.examples), tolerance);
+    await optimise(whole, pool.against(whole.examples.slice()), tolerance);
     whole.copyTo(variables);
     const objective = variables.weights.reduce(
       (sum, weight, i) => sum - (weight * (targets[i] + variables.gradients[i])) / 2,
       0,
     );
-    const gap = gapOf(whole);
+    const gap = whole.gap();
     const converged = gap <= tolerance && Number.isFinite(objective);
     return {
       weights: variables.weights,
       sums: targets.map((target, i) => target - variables.gradients[i]),
-      levels: levelsOf(whole),
+      levels: whole.levels(),
       report: { objective, iterations, gap, converged },
     };
   });

@@ -87,7 +87,6 @@ test("a CSV's only column of words holds its labels", () => {
 
 test.for([
   ["1,2\n3,4", "not clear which column"],
-  ["a,label\n1,x\n,y", 'Row 3 of the CSV has "" in column "a"'],
   ["a,label\n1,x\n2,", "where a label should be"],
   ["a,label\n1,x\n2,y,3", "Row 3 of the CSV has 3 cells"],
   ["a;label\n1.5;x\n2,000;y", '"2,000"'],

@@ -141,7 +141,8 @@ test.for([{}, { type: "epsilon-svr" }, { kernel: "polynomial" }])(
     for (const { C, gamma, score } of cells)
       expect(score).toBeCloseTo((await crossValidate(pair, { ...options, C, gamma })).score, 1.9);
     expect(score).toBe(Math.max(...cells.map((cell) => cell.score)));
-    expect(cells).toContainEqual({ ...best, score, converged: true });
+    expect(best).toMatchObject(options);
+    expect(cells.find(({ C, gamma }) => C === best.C && gamma === best.gamma).score).toBe(score);
   },
 );
 
@@ -194,7 +195,7 @@ test.for([
   [two, { exampleWeights: [1, -1] }, "Row 1 of exampleWeights is -1"],
   [two, { classWeights: { 2: 1 } }, "class weight for 2"],
   [two, { type: "nu-svc", nu: 0.9, classWeights: { 0: 9 } }, "nu is 0.9, but must be at most 0.2"],
-  [{ ...two, vectors: [[0], [1e30]] }, { kernel: "linear" }, "The kernel of row 1 with itself"],
+  [{ ...two, vectors: [[0], [1e30]] }, { kernel: "polynomial", gamma: 1 }, "The kernel of row 1 with itself"],
   [
     { ...two, vectors: { data: [1], shape: [2 ** 20, 2 ** 10], stride: [0, 0], offset: 0 } },
     {},

@@ -1,19 +1,35 @@
 import type { Matrix, SparseMatrix } from "@svmface/kernel";
 import { toVectors } from "@svmface/kernel/internal";
 import { checkEach } from "../checks.js";
-import { formatSparseLine, type IndexOptions, parseSparseLines, type SparseOptions } from "./sparse-lines.js";
-import { type Text, toText } from "./text.js";
+import { Scanner } from "./scanner.js";
+import {
+  checkSparseOptions,
+  formatPairs,
+  type IndexOptions,
+  parseSparseLines,
+  readLeading,
+  type SparseOptions,
+} from "./sparse-lines.js";
+import { type Text, toUtf8 } from "./text.js";
 
 /**
- * Reads LIBSVM's data format: on each line a label, then rising index:value pairs.
+ * Reads LIBSVM's data format: on each line a label, then rising index:value pairs. Give a large file as bytes, since a
+ * string cannot pass 512 MB.
  * @throws SyntaxError naming the line and what is wrong on it.
+ * @example
+ * const { vectors, labels } = parseLibsvmData("1 1:0.5 3:2\n-1 2:7\n");
  */
 export function parseLibsvmData(
   text: Text,
   options: SparseOptions = {},
 ): { vectors: SparseMatrix; labels: number[] } {
-  const { heads, vectors } = parseSparseLines(toText(text), 1, "a numeric label", options);
-  return { vectors, labels: heads };
+  checkSparseOptions(options, ["firstIndex", "columns"]);
+  const scanner = new Scanner(toUtf8(text));
+  const labels: number[] = [];
+  const vectors = parseSparseLines(scanner, options, () =>
+    labels.push(readLeading(scanner, "a numeric label")),
+  );
+  return { vectors, labels };
 }
 
 /**
@@ -24,10 +40,8 @@ export function formatLibsvmData(
   data: { readonly vectors: Matrix; readonly labels: ArrayLike<number> },
   options: IndexOptions = {},
 ): string {
-  const vectors = toVectors(data.vectors);
+  checkSparseOptions(options, ["firstIndex"]);
+  const vectors = toVectors(data?.vectors);
   checkEach("labels", data.labels, vectors.shape[0], "a finite number", Number.isFinite);
-  return Array.from(
-    data.labels,
-    (label, row) => `${formatSparseLine([label], vectors, row, options)}\n`,
-  ).join("");
+  return Array.from(data.labels, (label, row) => `${label}${formatPairs(vectors, row, options)}\n`).join("");
 }
