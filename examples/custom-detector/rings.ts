@@ -1,6 +1,7 @@
 // Pictures to learn from: rings among discs and bars, on a noisy ground.
+
+import type { LabelledPhoto } from "@svmface/detector/mining";
 import { createRandom } from "@svmface/kernel";
-import type { LabelledPhoto } from "@svmface/train";
 
 const [WIDTH, HEIGHT, CELL] = [320, 240, 80];
 

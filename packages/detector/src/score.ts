@@ -4,7 +4,7 @@ import type { Model } from "./model.js";
 import { defaultMinSize } from "./options.js";
 import type { Candidate } from "./pose.js";
 
-type Scoring = Pick<Model, "calibration" | "defaults">;
+type Scoring = Pick<Model, "calibration" | "defaults" | "scan">;
 
 /** The size of photo that a calibration holds for, unless it gives another. */
 export const USUAL_PHOTO_PIXELS = 640 * 480;
@@ -15,18 +15,20 @@ export const USUAL_PHOTO_PIXELS = 640 * 480;
 const POWER = 1.5;
 
 /**
- * The factor by which the odds of a detection fall, because its photo has more places for an object of its size than
- * the model was calibrated on. The places go as pixels / size², so an object that is large in its photo loses nothing.
+ * By how many times the places for an object of some size outnumber those that the model was calibrated on. They go as
+ * pixels / size², so an object that is large in its photo has next to no excess.
  */
-function allowanceFor(model: Scoring, size: number, { width, height }: Size): number {
+function excessPlaces(model: Scoring, size: number, { width, height }: Size): number {
   const { pixels = USUAL_PHOTO_PIXELS } = model.calibration;
-  const morePhotos = Math.max(0, (width * height) / pixels - 1);
-  const smallest = defaultMinSize(model, pixels);
-  return (1 + morePhotos * Math.min(1, (smallest / size) ** 2)) ** POWER;
+  const smallest = Math.max(defaultMinSize(model, pixels), model.scan.objectSize / 2);
+  const share = Math.min(1, (smallest / size) ** 2);
+  // A model of large objects saw its large photos shrunk, and so met no more small windows than these pixels hold.
+  const shrunk = Math.max(USUAL_PHOTO_PIXELS, pixels * Math.min(1, (smallest / model.defaults.minSize) ** 2));
+  return Math.max(0, ((width * height) / pixels - 1) * share, ((width * height) / shrunk) * share - 1);
 }
 
 /** A candidate's score from 0 to 1, in a photo of a given size. */
 export function chanceOf({ score, size }: Candidate, model: Scoring, photo: Size): number {
   const { gain, bias } = model.calibration;
-  return 1 / (1 + allowanceFor(model, size, photo) * Math.exp(-gain * score - bias));
+  return 1 / (1 + (1 + excessPlaces(model, size, photo)) ** POWER * Math.exp(-gain * score - bias));
 }

@@ -31,8 +31,8 @@ test.for([
   expect(sizesFor(withDefaults(24, 0.35), photo, options).minSize).toBeCloseTo(expected);
 });
 
-function oddsOf(size, photo, pixels?) {
-  const model = { ...withDefaults(24, 0), calibration: { gain: 2, bias: -1, pixels } };
+function oddsOf(size, photo, pixels?, minSize = 24) {
+  const model = { ...withDefaults(minSize, 0), calibration: { gain: 2, bias: -1, pixels } };
   const { score } = toDetection(
     { x: 0, y: 0, size, roll: 0, stretch: 0, score: 0.5, landmarks: [] },
     model,
@@ -54,6 +54,16 @@ test("in a larger photo, a small object's odds fall with the number of places, a
   );
   expect(oddsOf(32, LARGE)).toBeLessThan(1 / 78);
   expect(oddsOf(1500, LARGE)).toBeGreaterThan(0.9);
+});
+
+test("a model of large objects keeps its scores for those, and doubts the small windows that it never met", () => {
+  const odds = (size, photo) => oddsOf(size, photo, 24e6, 160);
+  expect([odds(160, LARGE), odds(32, VGA)]).toEqual([expect.closeTo(1), 1]);
+  expect(1 / odds(32, LARGE)).toBeCloseTo(25 ** 1.5);
+});
+
+test("a model with no smallest size has finite scores", () => {
+  expect(oddsOf(24, LARGE, undefined, 0)).toBeLessThan(1);
 });
 
 test.for([

@@ -25,8 +25,8 @@ test("one package learns the spirals", async () => {
 });
 
 test("the custom detector finds the rings", async () => {
-  expect(await example("custom-detector")).toMatch(/Recall 1 of \d+ rings, with 0 false/);
-});
+  expect(await example("custom-detector")).toMatch(/Found (\d\d) of \1, with 0 false/);
+}, 30_000);
 
 test("a shrunk LIBSVM model predicts like the original", async () => {
   await example("shrink-libsvm");

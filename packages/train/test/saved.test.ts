@@ -13,6 +13,7 @@ const { image, boxes } = drawRings(4);
 test.for([
   ["detector-1", (bytes) => detector.createDetector(detector.decodeModel(bytes))],
   ["parts-1", (bytes) => detector.createPartDetector(detector.decodePartModel(bytes))],
+  ["parts-2", (bytes) => detector.createPartDetector(detector.decodePartModel(bytes))],
 ])("%s finds its rings", ([name, open]) => {
   const detections = open(saved(name)).detect(image, { threshold: 0.8 });
   expect(atThreshold(evaluateDetections([{ boxes, detections }]), 0)).toMatchObject({
