@@ -49,12 +49,15 @@ function judge(detector: Detector, photos: Photo[], fitShape = false) {
 const model = componentModel();
 // Any four components within half a face of their places, as in the thesis's virtual window.
 const loose = { ...model, voting: { ...model.voting, maxShift: 0.5 } };
-const anyFour = (voted: typeof model) =>
-  createPartDetector({ ...voted, defaults: { ...model.defaults, threshold: 0 } });
+function from64(voted: typeof model, threshold?: number): Detector {
+  const { detect } = createPartDetector(voted);
+  return { detect: (image) => detect(image, { minSize: 64, threshold }) };
+}
 const detectors = {
-  Components: createPartDetector(model),
-  "Any four that agree": anyFour(model),
-  "Any four, with no check of geometry": anyFour(loose),
+  "Components, at the defaults": createPartDetector(model),
+  "Components, from 64 px": from64(model),
+  "Any four that agree": from64(model, 0),
+  "Any four, with no check of geometry": from64(loose, 0),
   "Whole face": createDetector(faceModel()),
   Both: createPartDetector(model, faceModel()),
 };

@@ -1,5 +1,5 @@
 import { type DetectOptions, type Model, sizeOf } from "@svmface/detector";
-import { sizesFor } from "@svmface/detector/internal";
+import { sizesFor } from "@svmface/detector/engine";
 import type { LabelledBox } from "@svmface/train";
 import { warn } from "./terminal.js";
 

@@ -6,7 +6,7 @@ export * from "./mining/photo.js";
 export { quantile } from "./mining/quantile.js";
 export { createNegativeSampler, rejectingCascade } from "./mining/sampler.js";
 export { nearestWindow, windowFor } from "./mining/window.js";
-export { checkDetectOptions, DETECT_OPTIONS, sizesFor } from "./options.js";
+export { checkDetectOptions, DETECT_OPTIONS } from "./options.js";
 export { judgeAccepted } from "./parts/hits.js";
 export { type AnyModel, createMixedDetector, isPartModel } from "./parts/mixed.js";
 export { mirrorView, pointFrom, readoutsFor, wrapAngle } from "./pose.js";
