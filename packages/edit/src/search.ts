@@ -1,6 +1,7 @@
 // What to cover. A missed face is worse than a covered doorknob, so this looks harder than a detector's defaults do.
 import type { Detection, DetectOptions } from "@svmface/detector";
-import { type AnyModel, checkDetectOptions, createMixedDetector, sizesFor } from "@svmface/detector/internal";
+import { sizesFor } from "@svmface/detector/engine";
+import { type AnyModel, checkDetectOptions, createMixedDetector } from "@svmface/detector/internal";
 import { type Image, iou, type Size, sharedArea } from "@svmface/image";
 import { checkImage } from "@svmface/image/internal";
 
