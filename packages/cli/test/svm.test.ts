@@ -1,46 +1,22 @@
 import { execFileSync, spawn } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync, statSync, symlinkSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { formatLibsvmData } from "@svmface/smo";
-import { afterAll, expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { agreement, clouds, largestDifference } from "../../smo/test/data.js";
 import { needsProgram, needsShared } from "../../tooling/needs.js";
-import { runSvm } from "../src/svm.js";
+import { at, libsvm, numbersIn, svmface as run, valuesOf, write } from "./svm-command.js";
 
-const folder = mkdtempSync(join(tmpdir(), "svm-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-const [ours, theirs, output] = ["ours.model", "theirs.model", "output"].map((name) => join(folder, name));
-
-function write(name, content) {
-  writeFileSync(join(folder, name), content);
-  return join(folder, name);
-}
-
-async function svmface(...args) {
-  const log = vi.spyOn(console, "log").mockImplementation(() => {});
-  try {
-    await runSvm(args);
-    return log.mock.calls.map(([line]) => `${line}\n`).join("");
-  } finally {
-    log.mockRestore();
-  }
-}
-
-const libsvm = (command, ...args) =>
-  execFileSync(`svm-${command}`, args, { encoding: "utf8", stdio: "pipe" });
-const numbersIn = (content) => content.trim().split(/\s+/).map(Number).filter(Number.isFinite);
-const printed = (log, name) =>
-  [...log.matchAll(new RegExp(`${name} = ([-\\d.]+)`, "g"))].map((match) => Number(match[1]));
+const [ours, theirs, output] = ["ours.model", "theirs.model", "output"].map(at);
+const svmface = async (...args) => (await run(...args)).printed;
 
 /** Trains with both programs, and predicts with both on each model. */
 async function compare(data, flags) {
   const logs = [await svmface("train", ...flags, data, ours), libsvm("train", ...flags, data, theirs)];
-  const [objectives, expected] = logs.map((log) => printed(log, "obj"));
+  const [objectives, expected] = logs.map((log) => valuesOf(log, "obj"));
   expect(objectives).toHaveLength(expected.length);
   for (const [i, value] of expected.entries()) expect(Math.abs(objectives[i] / value - 1)).toBeLessThan(1e-4);
-  expect(largestDifference(...logs.map((log) => printed(log, "rho")))).toBeLessThan(0.02);
+  expect(largestDifference(...logs.map((log) => valuesOf(log, "rho")))).toBeLessThan(0.02);
 
   const regression = /-s [34]/.test(flags.join(" "));
   const results = [];
@@ -76,7 +52,7 @@ test.for([
   const objectives = [
     await svmface("train", ...flags, data, ours),
     libsvm("train", ...flags, data, theirs),
-  ].map((log) => printed(log, "obj")[0]);
+  ].map((log) => valuesOf(log, "obj")[0]);
   expect(objectives[0] / objectives[1]).toBeCloseTo(1, 4);
   const unseen = write("unseen", formatLibsvmData(clouds(1000, [1, -1], { columns: 13 })));
   libsvm("predict", unseen, ours, output);
@@ -117,7 +93,7 @@ const table = write("pets.csv", "size,legs,kind\n1,4,cat\n2,4,cat\n1,0,eel\n2,0,
 const tiny = write("tiny", "1 1:1\n-1 1:-1\n1 1:2\n-1 1:-2\n");
 
 test("a table with named classes trains into the own format, and cross-validates", async () => {
-  const [model, output] = ["pets.smo", "pets.out"].map((name) => join(folder, name));
+  const [model, output] = ["pets.smo", "pets.out"].map((name) => at(name));
   expect(await svmface("train", "-q", table, model)).toBe("");
   expect(await svmface("predict", table, model, output)).toBe("Accuracy = 100% (4/4) (classification)\n");
   expect(readFileSync(output, "utf8")).toBe("cat\ncat\neel\neel\n");
@@ -125,7 +101,7 @@ test("a table with named classes trains into the own format, and cross-validates
 });
 
 test.for(["named.smo", "named.model"])("%s finds a table's columns by name", async (name) => {
-  const model = join(folder, name);
+  const model = at(name);
   await svmface("train", write("a.csv", "up,down 0:1,y\n1,0,1\n2,0,1\n0,1,2\n0,2,2\n"), model);
   await svmface("predict", write("b.csv", "id,Y,Down 0:1,UP\n7,1,0,2\n8,2,2,0\n"), model, output);
   expect(readFileSync(output, "utf8")).toBe("1\n2\n");
@@ -142,7 +118,7 @@ test("LIBSVM reads a model that holds its columns' names", async (context) => {
 });
 
 test("an output never replaces an input", async () => {
-  const link = join(folder, "link");
+  const link = at("link");
   symlinkSync(tiny, link);
   await expect(svmface("train", tiny, link)).rejects.toThrow("also an input");
   await svmface("train", tiny, ours);
@@ -152,7 +128,7 @@ test("an output never replaces an input", async () => {
 
 test("an output may be a pipe", async (context) => {
   needsProgram(context, "mkfifo");
-  const pipe = join(folder, "pipe");
+  const pipe = at("pipe");
   execFileSync("mkfifo", [pipe]);
   await svmface("train", tiny, ours);
   const received = text(spawn("cat", [pipe], { timeout: 20_000 }).stdout);
@@ -167,7 +143,7 @@ test.for([
   [["train", "-t", "4", tiny, ours], "needs 0:N"],
   [["train", "-c", "-1", tiny, ours], "C is -1"],
   [["train", write("values", "0.5 1:1\n2 1:2\n"), ours], "use -s 3 to predict values"],
-  [["train", join(folder, "absent"), ours], "no such file"],
+  [["train", at("absent"), ours], "no such file"],
   [["train", write("empty", ""), ours], "holds no examples"],
   [["predict", tiny, tiny, output], "not a LIBSVM model"],
   [["fit"], "Expected svm train|predict|"],

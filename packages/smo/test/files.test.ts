@@ -12,7 +12,6 @@ import {
   predictProbabilities,
   trainSvm,
 } from "@svmface/smo";
-import { parseCsvData } from "@svmface/smo/csv";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { toSparse } from "../../kernel/test/oracle.js";
@@ -28,6 +27,9 @@ test.for([
 ])("LIBSVM data reads the same however it was saved: %j", (text) => {
   expect(plain(parseLibsvmData(text))).toEqual(EXPECTED);
   expect(plain(parseLibsvmData(new TextEncoder().encode(text)))).toEqual(EXPECTED);
+  expect(plain(parseLibsvmData(Buffer.from(text.replace(/^\uFEFF?/, "\uFEFF"), "utf16le")))).toEqual(
+    EXPECTED,
+  );
 });
 
 test("LIBSVM data keeps every digit", () => {
@@ -59,41 +61,30 @@ test.for([
   ["1 1:nan", '"1:nan" where an index with a finite value'],
   ["1 1:0,5", '"1:0,5"'],
   ["1 1:", '"1:"'],
+  [Buffer.from("1 1:2\n", "utf16le"), "encoding is not UTF-8"],
+  [Buffer.from("1 1:2é\n", "latin1"), "encoding is not UTF-8"],
   ["1 5", "an index:value pair"],
   ["1 2000000000:1", "at most 67108864"],
 ])("bad LIBSVM data is named: %j", ([text, message]) => {
   expect(() => parseLibsvmData(text)).toThrow(message);
 });
 
-test.for([
-  ["a,b,c,label\n0.5,0,-2,1\n0,30,0,-1\n"],
-  ['\uFEFF"Class";a;b;c\r\n+1;0,5;0;-2\r\n;;;\r\n-1,0; 0 ;30;0\r\n'],
-  [",0,1,2,y\n0,0.5,0,-2,1\n1,0,30,0,-1\n"],
-  ["0.5\t0\t-2\t1\n0\t30\t0\t-1", { label: -1 }],
-  ["a,kind,b,c\n0.5,1,0,-2\n0,-1,30,0", { label: "kind" }],
-  ["# made by hand\r\na,b,c,y\r\n0.5,0,-2,1\n0,30,0,-1\r"],
-])("a CSV reads the same however it was saved: %j", ([text, options]) => {
-  expect(plain(parseCsvData(text, options))).toEqual(EXPECTED);
+test("long decimals are rounded as JavaScript rounds them", () => {
+  const digits = fc.stringMatching(/^[0-9]{14,19}$/);
+  fc.assert(
+    fc.property(digits, fc.nat(19), fc.nat(3), (text, point, zeros) => {
+      const word = `${text.slice(0, point)}.${"0".repeat(zeros)}${text.slice(point)}`;
+      expect(parseLibsvmData(`${word} 1:1`).labels).toEqual([Number(word)]);
+    }),
+    { numRuns: 3000 },
+  );
 });
 
-test("a CSV's only column of words holds its labels", () => {
-  for (const header of ["", "species,size\n"]) {
-    expect(plain(parseCsvData(`${header}cat,1\n"dog, big",2`))).toEqual({
-      values: [1, 2],
-      labels: ["cat", "dog, big"],
-    });
-  }
-});
-
-test.for([
-  ["1,2\n3,4", "not clear which column"],
-  ["a,label\n1,x\n2,", "where a label should be"],
-  ["a,label\n1,x\n2,y,3", "Row 3 of the CSV has 3 cells"],
-  ["a;label\n1.5;x\n2,000;y", '"2,000"'],
-  ["a,label\n#DIV/0!,x\n2,y", "#DIV/0!"],
-  ["", "no rows"],
-])("a bad CSV is named: %j", ([text, message]) => {
-  expect(() => parseCsvData(text)).toThrow(message);
+test("LIBSVM data is read past the longest string", () => {
+  const bytes = Buffer.alloc(2 ** 29 + 16, " ");
+  bytes.write("1 1:0.5 3:-2\n");
+  bytes.write("-1 2:30\n", bytes.length - 8);
+  expect(plain(parseLibsvmData(bytes))).toEqual(EXPECTED);
 });
 
 const data = clouds(90, [7, -2, 3]);

@@ -1,8 +1,9 @@
 // Users' saved models must open in every later release. These files stand for them, and are never made again.
 import { readFileSync } from "node:fs";
 import * as detector from "@svmface/detector";
+import { decodeContainer } from "@svmface/kernel/container";
 import { decodeCascade, evaluateCascade } from "@svmface/rsv-cascade";
-import { decodeSvm, predict } from "@svmface/smo";
+import { decodeSvm, encodeSvm, predict } from "@svmface/smo";
 import { expect, test } from "vitest";
 import { drawRings } from "../../../examples/custom-detector/rings.js";
 import { atThreshold, evaluateDetections } from "../src/index.js";
@@ -37,6 +38,23 @@ test("svm-1 keeps its scaler and its labels", () => {
       [210, 0],
     ]),
   ).toEqual(["a", "b", "c"]);
+});
+
+test("svm-1 keeps its fits and its machines, also when it is saved again", () => {
+  const migrated = decodeSvm(saved("svm-1"));
+  for (const model of [migrated, decodeSvm(encodeSvm(migrated))]) {
+    expect(model.fits).toEqual(decodeContainer({ kind: "svm", version: 1 }, saved("svm-1")).value.fits);
+    expect(model.machines).toEqual(
+      decodeContainer({ kind: "svm", version: 1 }, saved("svm-1")).value.machines,
+    );
+  }
+});
+
+test("svm-2 keeps its table's rules, its class weights and its probabilities", () => {
+  const model = decodeSvm(saved("svm-2"));
+  expect(model).toMatchObject({ classWeights: [2, 1, 1], labelColumn: "kind", calibration: { length: 3 } });
+  const records = [{ size: 15, coat: "fur" }, { coat: "fur" }, { size: 220, coat: "scales" }];
+  expect(predict(model, records)).toEqual(["a", "b", "c"]);
 });
 
 test("cascade-1 gives the score that it gave", () => {
