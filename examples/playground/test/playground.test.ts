@@ -6,14 +6,12 @@ import { expect, test } from "vitest";
 import { ASTRONAUT, blank, folderOf, storedAs } from "../../../packages/node/test/scratch.js";
 import { openPage } from "../../../packages/tooling/browser.js";
 
-const FAKE_CAMERA = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"];
-
 test("the playground takes photos, models and the camera, and asks no other host", async (context) => {
   const root = fileURLToPath(new URL("..", import.meta.url));
   const server = await createServer({ root, cacheDir: folderOf(), logLevel: "error", server: { port: 0 } });
   context.onTestFinished(() => server.close());
   const [url] = (await server.listen()).resolvedUrls.local;
-  const { page, requests, errors } = await openPage(context, url, FAKE_CAMERA);
+  const { page, requests, errors } = await openPage(context, url);
   const sees = (text) => page.getByText(text).waitFor();
   const choose = (id, name, bytes) =>
     page.setInputFiles(id, { name, mimeType: "", buffer: Buffer.from(bytes) });

@@ -1,20 +1,37 @@
-import type { PictureLabels } from "@svmface/node/internal";
-import type { Change, Overview } from "../src/album.js";
+import type { Change, Overview, Picture, Renaming } from "../src/protocol.js";
+
+/** After this many milliseconds, a reply to a change counts as lost. */
+const PATIENCE = 10_000;
+
+/** The label file. Every request names it, so that a server that was restarted on another one refuses. */
+let file = new URLSearchParams(location.search).get("file");
+
+const urlOf = (route: string, query: Record<string, string> = {}) =>
+  `${route}?${new URLSearchParams({ ...query, ...(file && { file }) })}`;
 
 async function ask<Answer>(url: string, init?: RequestInit): Promise<Answer> {
-  const response = await fetch(url, init).catch(() => {
-    throw new Error("svmface annotate does not answer: is it still running?");
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
+  const [ok, text] = await fetch(url, init)
+    .then(async (response) => [response.ok, await response.text()] as const)
+    .catch(
+      () =>
+        [false, "svmface annotate does not answer. If it has stopped, run the same command again."] as const,
+    );
+  if (!ok) throw new Error(text);
+  return JSON.parse(text);
 }
 
-const urlOf = (route: string, name: string) => `${route}?${new URLSearchParams({ name })}`;
+const put = <Answer>(url: string, body: unknown) =>
+  ask<Answer>(url, { method: "PUT", body: JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE) });
 
-export const pictureUrl = (name: string) => urlOf("picture", name);
-export const readOverview = () => ask<Overview>("overview");
-export const readBoxes = (name: string) => ask<PictureLabels>(urlOf("boxes", name));
+export async function readOverview(): Promise<Overview> {
+  const overview = await ask<Overview>(urlOf("overview"));
+  file = overview.file;
+  return overview;
+}
 
+export const pictureUrl = (name: string, stamp = "") => urlOf("picture", { name, stamp });
+export const readPicture = (name: string) => ask<Picture>(urlOf("boxes", { name }));
 /** Returns the new revision. */
-export const writeBoxes = (name: string, change: Change) =>
-  ask<string>(urlOf("boxes", name), { method: "PUT", body: JSON.stringify(change) });
+export const writePicture = (name: string, change: Change) => put<string>(urlOf("boxes", { name }), change);
+export const removePicture = (name: string) => ask(urlOf("boxes", { name }), { method: "DELETE" });
+export const renameLabel = (renaming: Renaming) => put(urlOf("label"), renaming);

@@ -1,12 +1,15 @@
 // A folder's pictures, with their labels and a model's suggestions.
-import { realpath } from "node:fs/promises";
-import { join, relative, resolve, sep } from "node:path";
-import { createDetector, type DetectOptions, type Model } from "@svmface/detector";
-import { listImages, readImage } from "@svmface/node";
-import { type EditedBox, editLabels, encodeImage, type PictureLabels } from "@svmface/node/internal";
+import { join, resolve } from "node:path";
+import { checkOptions, demand } from "@svmface/checks";
+import type { DetectOptions, Model } from "@svmface/detector";
+import { DETECT_OPTIONS } from "@svmface/detector/internal";
+import { editLabels, type LabelEditor } from "@svmface/node/internal";
+import { type Folder, openFolder } from "./folder.js";
+import { createPreviews, stampOf } from "./previews.js";
+import type { Change, Overview, Picture, Renaming } from "./protocol.js";
 
 export interface AnnotateOptions extends DetectOptions {
-  /** The COCO file to edit. Default: labels.json in the folder. */
+  /** The COCO file to edit. Default: labels.json in the folder, and the page offers any other COCO file there. */
   readonly labels?: string;
   /** Labels to offer, before those of the file and the models. */
   readonly names?: readonly string[];
@@ -14,87 +17,109 @@ export interface AnnotateOptions extends DetectOptions {
   readonly models?: readonly Model[];
   /** Whether to offer the pictures in the folders below it too. Default false. */
   readonly recursive?: boolean;
-  /** Default: any free one. */
+  /** Default: one that depends on the COCO file's path, so that an open page finds a restarted server; or any, if that is taken. */
   readonly port?: number;
-  /** Told, in a sentence, if the file lists pictures that cannot be found. */
+  /** Told, in a sentence, of pictures that cannot be found, of folders that are passed over, and of other COCO files. */
   readonly onWarning?: (message: string) => void;
-}
-
-export interface Overview {
-  readonly labels: readonly string[];
-  readonly pictures: readonly { readonly name: string; readonly listed: boolean }[];
-}
-
-export interface Change {
-  readonly boxes: readonly EditedBox[];
-  readonly revision: string;
 }
 
 export type Album = Awaited<ReturnType<typeof openAlbum>>;
 
-/** Enough for the picture on show and its neighbours. */
-const KEPT_PREVIEWS = 4;
+/** A path as one word of a command. */
+function quote(path: string): string {
+  if (/^[\w./:-]+$/.test(path)) return path;
+  return process.platform === "win32" ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
+}
 
-export async function openAlbum(folder: string, options: AnnotateOptions) {
-  const { labels = join(folder, "labels.json"), names = [], models = [] } = options;
-  const listing = await listImages(folder, { recursive: options.recursive, onWarning: options.onWarning });
-  const root = join(await realpath(folder), sep);
-  const isInside = async (path: string) => (await realpath(path).catch(() => "")).startsWith(root);
-  const inside = await Promise.all(listing.map(isInside));
-  const paths = listing.filter((_, i) => inside[i]);
-  if (paths.length === 0)
-    throw new Error(`There is no image in ${folder}; links that lead out of it do not count.`);
+/** The COCO files in a folder that list some of its pictures, but for `chosen`. */
+async function findOtherFiles(folder: Folder, chosen: string) {
+  const paths = new Set((await folder.pictures()).values());
+  const found = [];
+  for (const file of (await folder.jsonFiles()).filter((each) => each !== chosen)) {
+    const editor = await editLabels(file).catch(() => undefined);
+    const pictures = (await editor?.summarise())?.pictures.filter((path) => paths.has(path)).length;
+    if (editor && pictures) found.push({ file, pictures, editor });
+  }
+  return found;
+}
+
+export async function openAlbum(path: string, options: AnnotateOptions) {
+  checkOptions(options, ["labels", "names", "models", "recursive", "port", "onWarning", ...DETECT_OPTIONS]);
+  const {
+    labels = join(path, "labels.json"),
+    names = [],
+    models = [],
+    recursive,
+    port: _,
+    onWarning,
+    ...search
+  } = options;
+  const folder = await openFolder(path, recursive, onWarning);
   if (!/\.json$/i.test(labels)) throw new Error(`Cannot write ${labels}: end a COCO file's name in .json.`);
-  const editor = await editLabels(labels);
-  const { missing } = await editor.summarise();
+  const main = await editLabels(labels);
+  const { missing, pictures: listed } = await main.summarise();
   if (missing.length > 0)
-    options.onWarning?.(
+    onWarning?.(
       `${labels} lists pictures that cannot be found: ${missing.length} of them, such as ${JSON.stringify(missing[0])}. Their labels are kept.`,
     );
-  const detector = createDetector(models);
-  const byName = new Map(paths.map((path) => [relative(folder, path), path]));
-  const previews = new Map<string, ReturnType<typeof makePreview>>();
+  const others = options.labels === undefined ? await findOtherFiles(folder, resolve(labels)) : [];
+  for (const { file, pictures } of listed.length === 0 ? others : [])
+    onWarning?.(`${file} already lists ${pictures} of these pictures. The page offers to edit it instead.`);
+  const previewOf = createPreviews(models, search);
+  /** What each label of the options and the models is called now; undefined once it is removed. */
+  const aliases = new Map<string | undefined, string | undefined>(
+    [...names, ...models.map(({ label }) => label)].map((name) => [name, name]),
+  );
+  const current = (name?: string) => (aliases.has(name) ? aliases.get(name) : name);
 
-  // The browser gets the pixels that training will see, whatever the file's format and orientation.
-  async function makePreview(path: string) {
-    const image = await readImage(path);
-    const { minSize, maxSize, threshold, maxRoll } = options;
-    const found = models.length > 0 ? detector.detect(image, { minSize, maxSize, threshold, maxRoll }) : [];
-    const suggestions = found.map(
-      ({ x, y, width, height, label }): EditedBox => ({ x, y, width, height, label }),
-    );
-    return { suggestions, jpeg: await encodeImage("preview.jpg", image, []) };
+  function labelsIn(file: string, editor: LabelEditor) {
+    return {
+      async overview(): Promise<Overview> {
+        const summary = await editor.summarise();
+        const listed = new Set(summary.pictures);
+        const offered = [...names.map(current), ...summary.labels, ...aliases.values()];
+        return {
+          file,
+          otherFiles: others
+            .filter((each) => each.file !== file)
+            .map(({ file, pictures }) => ({ file, pictures })),
+          labels: [...new Set(offered)].filter((name) => name !== undefined),
+          pictures: [...(await folder.pictures())].map(([name, path]) => ({
+            name,
+            listed: listed.has(path),
+          })),
+          command: `npx svmface train ${quote(file)} --out model.svmf`,
+        };
+      },
+      async read(picture: string): Promise<Picture> {
+        const { stamp, suggestions } = await previewOf(picture);
+        const named = suggestions.map((box) => ({ ...box, label: current(box.label) }));
+        return { ...(await editor.read(picture)), stamp, suggestions: named.filter(({ label }) => label) };
+      },
+      /** Returns the new revision. */
+      async write(picture: string, { listed, boxes, revision, stamp }: Change): Promise<string> {
+        demand(typeof listed === "boolean", "listed", listed, "true or false");
+        if (stamp !== (await stampOf(picture))) throw new Error(`${picture} has changed since it was shown.`);
+        return listed ? editor.write(picture, boxes, revision) : editor.remove(picture, String(revision));
+      },
+      remove: (picture: string) => editor.remove(picture),
+      async rename({ from, to }: Renaming): Promise<void> {
+        demand(to === undefined || (typeof to === "string" && to.trim() !== ""), "The label", to, "a name");
+        await editor.renameLabel(from, to?.trim());
+        for (const [name, alias] of aliases) if (alias === from) aliases.set(name, to?.trim());
+      },
+    };
   }
 
-  function previewOf(path: string) {
-    const preview = previews.get(path) ?? makePreview(path);
-    previews.delete(path);
-    previews.set(path, preview);
-    for (const oldest of [...previews.keys()].slice(0, -KEPT_PREVIEWS)) previews.delete(oldest);
-    return preview;
-  }
-
+  const files = [{ file: resolve(labels), editor: main }, ...others];
   return {
     labels,
-    /** The path of the picture with this name, if the folder has it. */
-    async find(name: string): Promise<string | undefined> {
-      const path = byName.get(name);
-      return path && (await isInside(path)) ? path : undefined;
+    find: folder.find,
+    jpegOf: async (picture: string) => (await previewOf(picture)).jpeg,
+    /** The labels in a COCO file, if it is one of this album's. */
+    open(file = resolve(labels)) {
+      const found = files.find((each) => each.file === file);
+      return found && labelsIn(file, found.editor);
     },
-    async overview(): Promise<Overview> {
-      const summary = await editor.summarise();
-      const listed = new Set(summary.pictures);
-      const offered = [...new Set([...names, ...summary.labels, ...models.map(({ label }) => label)])];
-      return {
-        labels: offered.length > 0 ? offered : ["object"],
-        pictures: paths.map((path) => ({ name: relative(folder, path), listed: listed.has(resolve(path)) })),
-      };
-    },
-    jpegOf: async (path: string) => (await previewOf(path)).jpeg,
-    async read(path: string): Promise<PictureLabels> {
-      const known = await editor.read(path);
-      return known.listed ? known : { ...known, boxes: (await previewOf(path)).suggestions };
-    },
-    write: (path: string, { boxes, revision }: Change) => editor.write(path, boxes, revision),
   };
 }

@@ -4,14 +4,23 @@ export const statusIs = (page, text) =>
     .getByText(new RegExp(`${text}$`))
     .waitFor();
 
-/** Drags from one [x, y] to another, in the picture's pixels. */
-export async function drag(page, from, to) {
-  const { a, e, f } = await page.locator("#board").evaluate((board) => {
+/** Where an [x, y] of the picture is on the screen. */
+export const onScreen = (page, point) =>
+  page.locator("#board").evaluate((board, [x, y]) => {
     const { a, e, f } = board.getScreenCTM();
-    return { a, e, f };
-  });
-  await page.mouse.move(a * from[0] + e, a * from[1] + f);
-  await page.mouse.down();
-  await page.mouse.move(a * to[0] + e, a * to[1] + f);
-  await page.mouse.up();
+    return [a * x + e, a * y + f];
+  }, point);
+
+/** Drags from one [x, y] of the screen to another. */
+export async function dragOnScreen(page, from, to, button = "left") {
+  await page.mouse.move(...from);
+  await page.mouse.down({ button });
+  await page.mouse.move(...to, { steps: 2 });
+  await page.mouse.up({ button });
 }
+
+/** Drags from one [x, y] to another, in the picture's pixels. */
+export const drag = async (page, from, to) =>
+  dragOnScreen(page, await onScreen(page, from), await onScreen(page, to));
+
+export const click = async (page, point) => page.mouse.click(...(await onScreen(page, point)));

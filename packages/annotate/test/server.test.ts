@@ -33,9 +33,13 @@ test("only the folder's own images are served", async (context) => {
 
 test("other sites and host names are refused", async (context) => {
   const { url, labels, statusOf } = await serve(context);
-  const { revision } = await (await fetch(`${url}boxes?name=a+b.png`)).json();
+  const { revision, stamp } = await (await fetch(`${url}boxes?name=a+b.png`)).json();
   const put = (headers) =>
-    statusOf("boxes?name=a+b.png", { method: "PUT", headers }, JSON.stringify({ boxes: [], revision }));
+    statusOf(
+      "boxes?name=a+b.png",
+      { method: "PUT", headers },
+      JSON.stringify({ listed: true, boxes: [], revision, stamp }),
+    );
   for (const headers of [
     { host: `other.test:${new URL(url).port}` },
     { origin: "http://other.test" },
@@ -55,3 +59,24 @@ test("labels of a missing picture are reported", async () => {
   await (await serveAnnotator(folder, { onWarning: (message) => warnings.push(message) })).close();
   expect(warnings).toEqual([expect.stringContaining('1 of them, such as "renamed.png"')]);
 });
+
+test("a taken port gets a sentence, and the usual one gives way", async (context) => {
+  const { root, url } = await serve(context);
+  const port = Number(new URL(url).port);
+  await expect(serveAnnotator(join(root, "photos"), { port })).rejects.toThrow(
+    `Another program is using port ${port}`,
+  );
+  const second = await serveAnnotator(join(root, "photos"));
+  await second.close();
+  expect(second.url).not.toBe(url);
+});
+
+test("only the album's own label files can be named", async (context) => {
+  const { root, statusOf } = await serve(context);
+  expect(await statusOf(`overview?${new URLSearchParams({ file: join(root, "other.json") })}`)).toBe(409);
+});
+
+test("an unknown option is refused", () =>
+  expect(serveAnnotator(folderOf({ "a.png": PICTURE }), { label: "cat" })).rejects.toThrow(
+    'no option "label"',
+  ));

@@ -42,7 +42,11 @@ export const annotateCommand = (): Command =>
     .argument("<folder>", "the images")
     .option("--out <file>", "the COCO file to make or to edit (default: labels.json in the folder)")
     .option("--label <name>", "a label to offer; the first is for new boxes", repeated)
-    .option("--port <number>", "where to listen (default: any free port)", wholeNumberIn(1024, 65535))
+    .option(
+      "--port <number>",
+      "where to listen (default: the same port each time for a label file)",
+      wholeNumberIn(1024, 65535),
+    )
     .option("--no-open", "print the address, but start no browser")
     .addOption(recursiveOption())
     .action(annotate);

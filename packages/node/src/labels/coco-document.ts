@@ -49,3 +49,40 @@ export function replaceWhere<Item>(
   const left = [...replacements];
   return [...list.flatMap((item) => (old(item) ? left.splice(0, 1) : [item])), ...left];
 }
+
+/** The name of a category, as it is shown. */
+export const nameOf = ({ name, id }: Fields): string => String(name ?? id).trim();
+
+/** The ids of some records, in a form that can be compared. */
+export const idsOf = (records: readonly Fields[]): { has(id: unknown): boolean } => {
+  const keys = new Set(records.map(({ id }) => keyOf(inexact(id))));
+  return { has: (id) => keys.has(keyOf(inexact(id))) };
+};
+
+/** The document without an image and its annotations. */
+export const withoutImage = (document: CocoDocument, image: Fields): CocoDocument => ({
+  ...document,
+  images: document.images.filter((each) => each !== image),
+  annotations: replaceWhere(document.annotations, belongsTo(image), []),
+});
+
+/** The document with a category renamed, or merged into the one that has that name. Without `to`, it goes with its annotations. */
+export function withCategoryRenamed(document: CocoDocument, from: string, to?: string): CocoDocument {
+  const { categories = [] } = document;
+  const old = categories.filter((each) => nameOf(each) === from);
+  const target = categories.find((each) => !old.includes(each) && nameOf(each) === to);
+  if (to !== undefined && !target)
+    return {
+      ...document,
+      categories: categories.map((each) => (old.includes(each) ? { ...each, name: to } : each)),
+    };
+  const oldIds = idsOf(old);
+  return {
+    ...document,
+    categories: categories.filter((each) => !old.includes(each)),
+    annotations: document.annotations.flatMap((each) => {
+      if (!oldIds.has(each.category_id)) return [each];
+      return target ? [{ ...each, category_id: target.id }] : [];
+    }),
+  };
+}

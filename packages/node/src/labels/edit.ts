@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
+import { basename, dirname, relative, resolve } from "node:path";
 import type { Box, Size } from "@svmface/image";
 import { fileError, readAs } from "../files.js";
 import { readHeader } from "../images.js";
@@ -11,9 +11,13 @@ import {
   belongsTo,
   type CocoDocument,
   EMPTY_DOCUMENT,
+  idsOf,
   loadExactJson,
+  nameOf,
   nextId,
   replaceWhere,
+  withCategoryRenamed,
+  withoutImage,
 } from "./coco-document.js";
 import { type Entry, type Fields, fieldsOf, listOf } from "./entry.js";
 import { createFinder, toSlashes } from "./find.js";
@@ -31,7 +35,7 @@ export interface PictureLabels extends Size {
   /** Whether the file lists the picture. One that is listed with no box is background. */
   readonly listed: boolean;
   readonly boxes: readonly EditedBox[];
-  /** Differs whenever the picture's annotations do. */
+  /** Differs whenever `listed`, the picture's annotations or their labels do. */
   readonly revision: string;
 }
 
@@ -45,6 +49,13 @@ export interface LabelEditor {
    * @throws Error, and changes nothing, if `revision` is out of date or a box is not one.
    */
   write(picture: string, boxes: readonly EditedBox[], revision: string): Promise<string>;
+  /**
+   * Takes a picture and its boxes out of the file. Returns the new revision. If its boxes are written again, its entry returns as it was.
+   * @throws Error, and changes nothing, if a `revision` is given and is out of date.
+   */
+  remove(picture: string, revision?: string): Promise<string>;
+  /** Renames a label on all pictures, which may merge it with another. Without `to`, it removes the label and its boxes. */
+  renameLabel(from: string, to?: string): Promise<void>;
 }
 
 type Json = Awaited<ReturnType<typeof loadExactJson>>;
@@ -52,7 +63,7 @@ type Contents = Awaited<ReturnType<typeof parseContents>>;
 
 const SIDES = ["x", "y", "width", "height"] as const;
 const round = (value: number) => Math.round(value * 100) / 100;
-const revisionOf = (origins: readonly string[]) => createHash("sha256").update(origins.join()).digest("hex");
+const UNLISTED = "unlisted";
 
 async function parseContents(path: string, text: string, json: Json) {
   const entries = entriesOfCoco(path, JSON.parse(text));
@@ -85,7 +96,18 @@ async function lookUp(path: string, { document, entries, pictures }: Contents, p
   if (!placed)
     throw new Error(`${path} has labels for ${picture} that were drawn on a picture of another shape.`);
   const origins = document.annotations.filter(belongsTo(image)).map((each) => json.stringify(each));
-  return { listed: index >= 0, header, size, listing, image, entry, placed, origins };
+  const content = JSON.stringify([origins, placed.map(({ label }) => label)]);
+  const revision = index < 0 ? UNLISTED : createHash("sha256").update(content).digest("hex");
+  return { listed: index >= 0, header, size, listing, image, entry, placed, origins, revision };
+}
+
+/** Whether a picture that could not be found when the file was read has this one's name. */
+const mayHaveReturned = ({ entries, pictures }: Contents, picture: string) =>
+  entries.some(({ names }, i) => !pictures[i] && names.some((name) => name.endsWith(basename(picture))));
+
+function checkRevision(picture: string, expected: string, actual: string): void {
+  if (expected !== actual)
+    throw new Error(`The boxes of ${picture} were changed elsewhere: load them again.`);
 }
 
 function checkBoxes(boxes: readonly EditedBox[]): void {
@@ -96,6 +118,9 @@ function checkBoxes(boxes: readonly EditedBox[]): void {
     throw new TypeError("Each box must have an x, a y, a width and a height above 0, and a label.");
 }
 
+const moveTo = (image: Fields, annotation: Fields): Fields =>
+  belongsTo(image)(annotation) ? annotation : { ...annotation, image_id: image.id };
+
 function withBoxes(
   { document }: Contents,
   { header, listing, image, entry }: Awaited<ReturnType<typeof lookUp>>,
@@ -104,15 +129,18 @@ function withBoxes(
 ): CocoDocument {
   const categories = listOf(document.categories);
   const originals = boxes.map(({ origin }) =>
-    origin === undefined ? undefined : fieldsOf(json.parse(origin)),
+    origin === undefined ? undefined : moveTo(image, fieldsOf(json.parse(origin))),
   );
   let id = nextId([...document.annotations, ...originals.map(fieldsOf)]);
+  // While a box was deleted, a box of another picture may have been given its id.
+  const present = idsOf(document.annotations);
+  const own = idsOf(document.annotations.filter(belongsTo(image)));
 
   function categoryIdOf(name: string) {
     const used = document.annotations.map(({ category_id }) => ({ id: category_id }));
-    if (!categories.some((each) => String(each.name ?? each.id).trim() === name))
+    if (!categories.some((each) => nameOf(each) === name))
       categories.push({ id: nextId([...categories, ...used]), name });
-    return categories.find((each) => String(each.name ?? each.id).trim() === name)?.id;
+    return categories.find((each) => nameOf(each) === name)?.id;
   }
 
   const annotations = boxes.map((box, i): Fields => {
@@ -131,6 +159,7 @@ function withBoxes(
     const flag = Number(Boolean(box.ignore));
     return {
       ...(original ?? { id: id++, image_id: image.id }),
+      ...(original?.id !== undefined && present.has(original.id) && !own.has(original.id) && { id: id++ }),
       ...(box.label !== undefined &&
         box.label !== before?.label && { category_id: categoryIdOf(box.label.trim()) }),
       ...(moved && { bbox: [x, y, width, height].map(round) }),
@@ -160,32 +189,61 @@ export async function editLabels(path: string): Promise<LabelEditor> {
   let latest: Contents | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function load(): Promise<Contents> {
+  const removed = new Map<string, Fields>();
+
+  async function load(picture?: string): Promise<Contents> {
     const text = existsSync(path) ? await readAs(path, decodeText) : EMPTY_DOCUMENT;
-    if (latest?.text !== text)
+    if (latest?.text !== text || (picture && mayHaveReturned(latest, picture)))
       latest = await parseContents(path, text, json).catch((cause) => {
         throw fileError("read", path, cause);
       });
     return latest;
   }
 
-  function inTurn<Result>(work: (contents: Contents) => Promise<Result>): Promise<Result> {
-    const result = queue.then(load).then(work);
+  function inTurn<Result>(
+    picture: string | undefined,
+    work: (contents: Contents) => Promise<Result>,
+  ): Promise<Result> {
+    const result = queue.then(() => load(picture)).then(work);
     queue = result.catch(() => {});
     return result;
+  }
+
+  /** The contents of a changed document. It throws if the document could not be read back. */
+  function contentsOf(document: CocoDocument, pictures: string[], before: Contents): Contents {
+    const text = `${json.stringify(document, before.text)}\n`;
+    return { text, document, entries: entriesOfCoco(path, JSON.parse(text)), pictures };
+  }
+
+  async function save(contents: Contents): Promise<void> {
+    await writeFileSafely(path, contents.text);
+    latest = contents;
+  }
+
+  /** The contents with the entry that `remove` took out for this picture, if it is still out. */
+  function restore(contents: Contents, picture: string): Contents {
+    const { document, pictures } = contents;
+    const image = removed.get(resolve(picture));
+    if (!image || pictures.includes(resolve(picture))) return contents;
+    const id = idsOf(document.images).has(image.id) ? nextId(document.images) : image.id;
+    return contentsOf(
+      { ...document, images: [...document.images, { ...image, id }] },
+      [...pictures, resolve(picture)],
+      contents,
+    );
   }
 
   await load();
   return {
     summarise: () =>
-      inTurn(async ({ document, entries, pictures }) => ({
-        labels: listOf(document.categories).map(({ name, id }) => String(name ?? id).trim()),
+      inTurn(undefined, async ({ document, entries, pictures }) => ({
+        labels: listOf(document.categories).map(nameOf),
         pictures: pictures.filter(Boolean),
         missing: entries.filter((_, i) => !pictures[i]).map(({ names }) => names[0]),
       })),
     read: (picture) =>
-      inTurn(async (contents) => {
-        const { listed, size, placed, origins } = await lookUp(path, contents, picture, json);
+      inTurn(picture, async (contents) => {
+        const { listed, size, placed, origins, revision } = await lookUp(path, contents, picture, json);
         const boxes = placed.map(({ x, y, width, height, label, ignore }, i) => ({
           x,
           y,
@@ -195,24 +253,45 @@ export async function editLabels(path: string): Promise<LabelEditor> {
           ignore,
           origin: origins[i],
         }));
-        return { ...size, listed, boxes, revision: revisionOf(origins) };
+        return { ...size, listed, boxes, revision };
       }),
     write: (picture, boxes, revision) =>
-      inTurn(async (contents) => {
+      inTurn(picture, async (current) => {
         checkBoxes(boxes);
-        const found = await lookUp(path, contents, picture, json);
-        if (revision !== revisionOf(found.origins))
-          throw new Error(`The boxes of ${picture} were changed elsewhere: load them again.`);
-        const document = withBoxes(contents, found, boxes, json);
-        const text = `${json.stringify(document, contents.text)}\n`;
-        // Nothing is written that could not be read back.
-        const entries = entriesOfCoco(path, JSON.parse(text));
-        await writeFileSafely(path, text);
+        const seen = await lookUp(path, current, picture, json);
+        checkRevision(picture, revision, seen.revision);
+        const contents = boxes.some(({ origin }) => origin) ? restore(current, picture) : current;
+        const found = contents === current ? seen : await lookUp(path, contents, picture, json);
         const pictures = found.listed ? contents.pictures : [...contents.pictures, resolve(picture)];
-        latest = { text, document, entries, pictures };
-        return revisionOf(
-          document.annotations.filter(belongsTo(found.image)).map((each) => json.stringify(each)),
-        );
+        const changed = contentsOf(withBoxes(contents, found, boxes, json), pictures, contents);
+        const written = await lookUp(path, changed, picture, json);
+        await save(changed);
+        return written.revision;
+      }),
+    remove: (picture, revision) =>
+      inTurn(picture, async (contents) => {
+        const { document, pictures } = contents;
+        const index = pictures.indexOf(resolve(picture));
+        if (revision !== undefined) {
+          const found = await lookUp(path, contents, picture, json);
+          checkRevision(picture, revision, found.revision);
+          if (found.listed) removed.set(resolve(picture), found.image);
+        }
+        if (index >= 0)
+          await save(
+            contentsOf(
+              withoutImage(document, document.images[index]),
+              pictures.toSpliced(index, 1),
+              contents,
+            ),
+          );
+        return UNLISTED;
+      }),
+    renameLabel: (from, to) =>
+      inTurn(undefined, async (contents) => {
+        const { document, pictures } = contents;
+        if (listOf(document.categories).some((each) => nameOf(each) === from))
+          await save(contentsOf(withCategoryRenamed(document, from, to), pictures, contents));
       }),
   };
 }
