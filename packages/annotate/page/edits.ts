@@ -14,7 +14,7 @@ const ARROWS: Record<string, [right: number, down: number]> = {
   arrowup: [0, -1],
   arrowdown: [0, 1],
 };
-/** An arrow key moves a box across the view in this many presses. */
+/** An arrow key moves a box across the view in this many presses, but at most a tenth of its size in one. */
 const STEPS = 100;
 /** With no box selected, an arrow key pans by this many pixels of the screen. */
 const PAN = 80;
@@ -35,16 +35,21 @@ function pressArrow(
   { shiftKey, altKey }: Modifiers,
 ): void {
   const box = sheet.boxes[sheet.selected];
-  const step = altKey ? 1 : Math.ceil(Math.max(sheet.width, sheet.height) / view.zoom / STEPS);
-  const grown = (side: number, sign: number) => Math.max(1, side + sign * step);
-  if (!box) view.pan(-right * PAN, -down * PAN);
-  else if (!shiftKey) sheet.replace(sheet.selected, shifted(box, right * step, down * step, sheet));
-  else
-    sheet.replace(sheet.selected, {
-      ...box,
-      width: grown(box.width, right),
-      height: grown(box.height, down),
-    });
+  if (!box) {
+    view.pan(-right * PAN, -down * PAN);
+    return;
+  }
+  const usual = Math.min(
+    Math.max(sheet.width, sheet.height) / view.zoom / STEPS,
+    Math.max(box.width, box.height) / 10,
+  );
+  const step = altKey ? 1 : Math.ceil(usual);
+  const resized = {
+    ...box,
+    width: Math.max(1, box.width + right * step),
+    height: Math.max(1, box.height + down * step),
+  };
+  sheet.replace(sheet.selected, shiftKey ? resized : shifted(box, right * step, down * step, sheet));
 }
 
 /** What a key would do to the sheet or the view; undefined if it means nothing. */

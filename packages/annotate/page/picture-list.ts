@@ -53,7 +53,8 @@ export function createPictureList(pictures: Overview["pictures"], onOpen: (index
     markCurrent(index: number): void {
       byId("pictures").querySelector("[aria-current]")?.removeAttribute("aria-current");
       rows[index].setAttribute("aria-current", "true");
-      rows[index].scrollIntoView({ block: "nearest" });
+      // Unlike scrollIntoView, this leaves the labels above the list in sight.
+      byId("pictures").scrollTop = rows[index].offsetTop - byId("pictures").clientHeight / 2;
       byId("place").textContent = `${index + 1} of ${names.length}`;
       byId("name").textContent = names[index];
     },
