@@ -1,13 +1,13 @@
 import { Command } from "commander";
 import {
   detectOptionsOf,
-  modelsOf,
   repeated,
   type SearchArguments,
   wholeNumberIn,
   withSearchOptions,
 } from "./arguments.js";
 import { recursiveOption } from "./files.js";
+import { wholeModelsOf } from "./models.js";
 import { note, print, warn } from "./terminal.js";
 
 interface AnnotateArguments extends SearchArguments {
@@ -22,7 +22,7 @@ async function annotate(folder: string, args: AnnotateArguments): Promise<void> 
   const { serveAnnotator } = await import("@svmface/annotate");
   const { url, labels } = await serveAnnotator(folder, {
     ...detectOptionsOf(args),
-    models: await modelsOf({ model: args.model ?? [] }),
+    models: await wholeModelsOf({ model: args.model ?? [] }),
     labels: args.out,
     names: args.label,
     port: args.port,

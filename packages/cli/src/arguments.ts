@@ -1,6 +1,6 @@
-import type { DetectOptions, Model } from "@svmface/detector";
-import { readModel } from "@svmface/node";
+import type { DetectOptions } from "@svmface/detector";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { BUILT_IN_NAMES } from "./models.js";
 
 /** A parser for an option that is a number from `low` to `high`. */
 export const numberIn = (low: number, high: number) => (text: string) => {
@@ -29,7 +29,7 @@ export function withSearchOptions(command: Command, defaultModel = "face"): Comm
   return command
     .option(
       "--model <file>",
-      `a trained model, or the word face for the built-in one (default: ${defaultModel})`,
+      `a trained model, or a built-in one: ${BUILT_IN_NAMES.join(", ")} (default: ${defaultModel})`,
       repeated,
     )
     .option("--min-size <pixels>", "the smallest objects to look for", numberIn(0, 65535))
@@ -37,19 +37,6 @@ export function withSearchOptions(command: Command, defaultModel = "face"): Comm
     .option("--threshold <score>", "the lowest score to keep; 0 keeps every candidate", numberIn(0, 1))
     .option("--max-roll <degrees>", "how far objects may be turned", numberIn(0, 180));
 }
-
-/** The models that the arguments name. */
-export function modelsOf({ model = ["face"] }: SearchArguments): Promise<Model[]> {
-  return Promise.all(
-    model.map(async (name) =>
-      name === "face" ? (await import("@svmface/face")).faceModel() : readModel(name),
-    ),
-  );
-}
-
-/** The files among the models that the arguments name. */
-export const modelFilesOf = ({ model = [] }: SearchArguments): string[] =>
-  model.filter((name) => name !== "face");
 
 /** Just the options of a detection. */
 export const detectOptionsOf = ({

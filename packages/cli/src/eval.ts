@@ -1,16 +1,11 @@
-import type { Model } from "@svmface/detector";
+import type { AnyModel } from "@svmface/detector/internal";
 import { checkOutputs, detectFiles, readLabels, renderReport, writeFileSafely } from "@svmface/node";
 import type { LabelledBox, LabelledPhoto, Outcome } from "@svmface/train";
 import { Command } from "commander";
-import {
-  detectOptionsOf,
-  forceOption,
-  modelFilesOf,
-  modelsOf,
-  type SearchArguments,
-  withSearchOptions,
-} from "./arguments.js";
+import { detectOptionsOf, forceOption, type SearchArguments, withSearchOptions } from "./arguments.js";
 import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
+import { checkReportName } from "./files.js";
+import { modelFilesOf, modelsOf } from "./models.js";
 import { createStatus } from "./status.js";
 import { print } from "./terminal.js";
 import { type SearchedPhoto, warnOfSmallBoxes } from "./unsearched.js";
@@ -27,7 +22,7 @@ interface EvalArguments extends SearchArguments, ExecutorArguments {
 const BUDGETS = [0.01, 0.1, 0.8];
 
 function detectAll(
-  model: Model,
+  model: AnyModel,
   photos: readonly LabelledPhoto[],
   boxes: LabelledBox[][],
   args: EvalArguments,
@@ -55,8 +50,7 @@ async function evaluate(labels: string, args: EvalArguments): Promise<void> {
     "@svmface/train"
   );
   const { report } = args;
-  if (report !== undefined && !/\.html?$/i.test(report))
-    throw new Error(`Cannot write ${report}: end a report's name in .html.`);
+  checkReportName(report);
   const [model, ...others] = await modelsOf(args);
   if (others.length > 0) throw new Error("eval takes one model.");
   const status = createStatus();

@@ -66,3 +66,9 @@ export async function outputsFor(inputs: readonly Input[], out: string): Promise
   checkDistinct(outputs);
   return outputs;
 }
+
+/** @throws Error unless a browser would open a file of that name as a page. */
+export function checkReportName(report: string | undefined): void {
+  if (report !== undefined && !/\.html?$/i.test(report))
+    throw new Error(`Cannot write ${report}: end a report's name in .html.`);
+}

@@ -1,7 +1,9 @@
 import { Command } from "commander";
 import { annotateCommand } from "./annotate.js";
+import { cropCommand } from "./crop.js";
 import { detectCommand } from "./detect.js";
 import { evalCommand } from "./eval.js";
+import { redactCommand } from "./redact.js";
 import { printable } from "./terminal.js";
 import { trainCommand } from "./train.js";
 import { workerCommand } from "./worker.js";
@@ -12,6 +14,8 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .description("Kernel SVMs, and SVM-cascade object detection")
     .enablePositionalOptions()
     .addCommand(detectCommand())
+    .addCommand(redactCommand())
+    .addCommand(cropCommand())
     .addCommand(annotateCommand())
     .addCommand(trainCommand())
     .addCommand(evalCommand())

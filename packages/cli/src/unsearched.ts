@@ -1,5 +1,5 @@
-import { type DetectOptions, type Model, sizeOf } from "@svmface/detector";
-import { sizesFor } from "@svmface/detector/engine";
+import { type DetectOptions, sizeOf } from "@svmface/detector";
+import { type AnyModel, sizesFor } from "@svmface/detector/internal";
 import type { LabelledBox } from "@svmface/train";
 import { warn } from "./terminal.js";
 
@@ -11,7 +11,7 @@ export interface SearchedPhoto {
 
 /** Says so if labelled boxes are smaller than anything that was looked for, as they then count as misses. */
 export function warnOfSmallBoxes(
-  model: Model,
+  model: AnyModel,
   photos: readonly SearchedPhoto[],
   options: DetectOptions,
 ): void {

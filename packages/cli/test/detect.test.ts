@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { encodeModel } from "@svmface/detector";
+import { encodeModel, encodePartModel } from "@svmface/detector";
 import { detectFaces, faceModel } from "@svmface/face";
+import { componentModel, detectFacesByComponents } from "@svmface/face/components";
+import { classifyMouth } from "@svmface/face/mouth";
 import { readImage } from "@svmface/node";
 import { expect, test } from "vitest";
 import { startRedis } from "../../node/test/redis.js";
@@ -94,4 +96,15 @@ test("--recursive keeps the folders' layout and leaves out its own output, and w
       stderr: "",
     });
   expect(readdirSync(join(folder, "out"), { recursive: true }).sort()).toEqual(["a.jpg", "x", "x/a.jpg"]);
+});
+
+test("the component and mouth models give what their functions do", async () => {
+  const image = await readImage(ASTRONAUT);
+  const folder = folderOf({ parts: encodePartModel(componentModel()) });
+  const detect = async (model) =>
+    JSON.parse((await svmface(["detect", ASTRONAUT, "--json", "--model", model], folder)).stdout).detections;
+  for (const model of ["components", "parts"])
+    expect(await detect(model)).toEqual(detectFacesByComponents(image));
+  const [face] = detectFaces(image);
+  expect(await detect("mouth")).toEqual([{ ...face, mouth: classifyMouth(image, face) }]);
 });

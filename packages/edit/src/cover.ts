@@ -19,7 +19,7 @@ export const COVER_OPTIONS = ["style", "margin"] as const;
 /** Hair lies above a face's box, so the oval's centre is higher by this share of its height. */
 const LIFT = 0.08;
 /** A cover keeps only the mean colours of a grid with this many cells a side, whatever its size. */
-const CELLS = { blur: 3, pixelate: 5 };
+const CELLS = { blur: 3, pixelate: 4 };
 
 type Pixels = PixelImage & { readonly channels: number };
 type Span = readonly [start: number, end: number];

@@ -11,15 +11,21 @@ const HOLD = { seconds: 2, frames: 25 };
 const GROWTH = { share: 0.3, time: 0.2 };
 /** The way from where a face was seen to where it was heading is covered in steps of this many sizes. */
 const STEP = 0.5;
+/** A half hidden face gets too small a box. So a face is believed to shrink by only this share in one hold… */
+const SHRINKAGE = 0.3;
+/** …and a box that is smaller than it by more than this ratio gets a larger cover. */
+const SLACK = 1.1;
 
 interface Past {
   readonly lastSeen: Detection;
+  /** The size that the face is believed to have. */
+  readonly size: number;
   /** The sum of its scores. A face is sure at 1, and a flicker is soon let go. */
   readonly evidence: number;
 }
 
-/** A hidden face may have stopped, gone on, or done something in between. */
-function coversOfHidden({ estimate }: Track, lastSeen: Detection, scale: number): Face[] {
+/** From where a face was seen to where it was heading: it may have stopped, gone on, or done something in between. */
+function coversAlong({ estimate }: Track, lastSeen: Detection, scale: number): Face[] {
   const [right, down] = [estimate.x - lastSeen.x, estimate.y - lastSeen.y];
   const steps = Math.round(Math.hypot(right, down) / sizeOf(lastSeen) / STEP);
   const [width, height] = [lastSeen.width * scale, lastSeen.height * scale];
@@ -30,24 +36,30 @@ function coversOfHidden({ estimate }: Track, lastSeen: Detection, scale: number)
   }));
 }
 
-/** For each frame in turn, the covers of the faces that earlier frames showed and this one does not. */
-function* coast(frames: readonly (readonly Detection[])[], size: Size, patience: number): Generator<Face[]> {
+/** For each frame in turn, the covers of the faces that earlier frames showed better than this one does. */
+function* coast(
+  frames: readonly (readonly Detection[])[],
+  picture: Size,
+  patience: number,
+): Generator<Face[]> {
   let [tracks, pasts, lastId] = [[] as Track[], new Map<number, Past>(), 0];
   const rules = { gains: () => true, patience, smoothing: 0.6, nextId: () => ++lastId };
   const pastOf = ({ id, missed, estimate }: Track): Past => {
     const past = pasts.get(id);
-    return past && missed > 0
-      ? past
-      : { lastSeen: estimate, evidence: (past?.evidence ?? 0) + estimate.score };
+    if (past && missed > 0) return past;
+    const size = Math.max(sizeOf(estimate), (past?.size ?? 0) * (1 - SHRINKAGE / patience));
+    return { lastSeen: estimate, size, evidence: (past?.evidence ?? 0) + estimate.score };
   };
   for (const detections of frames) {
     // A face that stops at the picture's edge is still half in view, so leaving ends no track.
-    tracks = update(advance(tracks, size, Infinity), detections, rules);
+    tracks = update(advance(tracks, picture, Infinity), detections, rules);
     pasts = new Map(tracks.map((track) => [track.id, pastOf(track)]));
     tracks = tracks.filter(({ id, missed }) => missed <= patience * (pasts.get(id) as Past).evidence);
     yield tracks.flatMap((track) => {
-      const scale = 1 + GROWTH.share * Math.min(1, track.missed / patience / GROWTH.time);
-      return track.missed > 0 ? coversOfHidden(track, pastOf(track).lastSeen, scale) : [];
+      const past = pasts.get(track.id) as Past;
+      const growth = 1 + GROWTH.share * Math.min(1, track.missed / patience / GROWTH.time);
+      const scale = (growth * past.size) / sizeOf(past.lastSeen);
+      return track.missed > 0 || scale > SLACK ? coversAlong(track, past.lastSeen, scale) : [];
     });
   }
 }

@@ -153,3 +153,12 @@ test.for([
 ])("a mistake is named: %$", ([call, message]) => {
   expect(call).toThrow(message);
 });
+
+test("a face whose box suddenly shrinks keeps a cover of its old size", () => {
+  const whole = { x: 50, y: 50, width: 40, height: 40, roll: 0, score: 0.9, label: "", landmarks: [] };
+  const frames = Array.from({ length: 40 }, (_, i) => [
+    i < 10 || i >= 30 ? whole : { ...whole, width: 30, height: 30 },
+  ]);
+  for (const covers of holdCovers(frames, { width: 200, height: 200, frameRate: 25 }))
+    expect(Math.max(...covers.map(({ width }) => width))).toBeGreaterThan(36);
+});

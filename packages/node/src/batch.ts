@@ -1,17 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { checkOptions } from "@svmface/checks";
-import {
-  createDetector,
-  type Detection,
-  type DetectOptions,
-  type Detector,
-  type Model,
-} from "@svmface/detector";
+import type { Detection, DetectOptions, Detector, Model, PartModel } from "@svmface/detector";
+import { type AnyModel, createMixedDetector, DETECT_OPTIONS } from "@svmface/detector/internal";
 import { type ExecutorOptions, inProcess, type Job } from "@svmface/kernel";
 import { mapInOrder } from "@svmface/kernel/internal";
 import { encodeImage } from "./draw.js";
 import { fileError, readAs } from "./files.js";
 import { decodeImage } from "./images.js";
+import { oncePerBatch } from "./workers/per-batch.js";
 import { writeFileSafely } from "./write-file.js";
 
 export interface BatchOptions extends DetectOptions, Omit<ExecutorOptions, "onProgress"> {
@@ -38,7 +34,7 @@ interface Picture {
 interface DetectInput {
   /** The same for all jobs of a batch, so that a worker sets up its detector once. */
   readonly batch: string;
-  readonly models: readonly Model[];
+  readonly models: readonly AnyModel[];
   readonly options: DetectOptions;
   readonly pictures: readonly Picture[];
 }
@@ -49,15 +45,14 @@ type DetectOutput = (Error | (Found & { readonly drawing?: Uint8Array }))[];
 const FILES_PER_JOB = 8;
 const BYTES_PER_JOB = 2 ** 20;
 
-let latest: { batch: string; detector: Detector } | undefined;
+const perBatch = /* @__PURE__ */ oncePerBatch<Detector>();
 
 /** The job under `detectFiles`. It is exported so that an executor's workers can import it. */
 export const detectJob: Job<DetectInput, DetectOutput> = {
   module: "@svmface/node/internal",
   name: "detectJob",
   async run({ batch, models, options, pictures }, { signal }) {
-    if (latest?.batch !== batch) latest = { batch, detector: createDetector(models) };
-    const { detector } = latest;
+    const detector = perBatch(batch, () => createMixedDetector(models));
     async function search({ file, bytes, output }: Picture): Promise<DetectOutput[number]> {
       if (!(bytes instanceof Uint8Array)) return bytes;
       const image = await decodeImage(bytes).catch((cause) => fileError("read", file, cause));
@@ -109,11 +104,11 @@ async function conclude({ file, output }: Picture, result: DetectOutput[number])
  *   console.log(result.file, "error" in result ? result.error.message : result.detections);
  */
 export async function* detectFiles(
-  model: Model | readonly Model[],
+  model: Model | PartModel | readonly (Model | PartModel)[],
   files: readonly string[],
   batchOptions: BatchOptions = {},
 ): AsyncGenerator<FileResult> {
-  checkOptions(batchOptions, ["minSize", "maxSize", "threshold", "maxRoll", "executor", "signal", "outputs"]);
+  checkOptions(batchOptions, [...DETECT_OPTIONS, "executor", "signal", "outputs"]);
   const { executor = inProcess, signal, outputs, ...options } = batchOptions;
   const shared = { batch: randomUUID(), models: [model].flat(), options };
   const size = Math.min(FILES_PER_JOB, Math.ceil(files.length / executor.concurrency / 2));

@@ -1,42 +1,29 @@
 import type { Detection } from "@svmface/detector";
-import type { Image } from "@svmface/image";
+import type { Box, Image } from "@svmface/image";
 import { checkImage } from "@svmface/image/internal";
-import { loadSharp } from "./decoders.js";
-import { extensionOf, fileError } from "./files.js";
+import { encodeAs, toSharp } from "./encode-image.js";
 import { html } from "./report/html.js";
-import { signatureFor } from "./signature.js";
 import { writeFileSafely } from "./write-file.js";
-
-const ENCODERS = new Map(
-  Object.entries({
-    ".jpg": "jpeg",
-    ".jpeg": "jpeg",
-    ".png": "png",
-    ".webp": "webp",
-    ".gif": "gif",
-    ".tif": "tiff",
-    ".tiff": "tiff",
-    ".avif": "avif",
-  } as const),
-);
-
-/** Whether `writeImage` knows the format that a path's extension names. */
-export const canWriteImage = (path: string): boolean => ENCODERS.has(extensionOf(path));
-
-function encoderOf(path: string) {
-  const format = ENCODERS.get(extensionOf(path));
-  if (format) return format;
-  throw new Error(`Cannot write ${path}: end its name in one of ${[...ENCODERS.keys()].join(" ")}.`);
-}
 
 /** A box to draw. Each `id` has a colour of its own, and is written above the box unless there is a `caption`. */
 export interface Mark extends Pick<Detection, "x" | "y" | "width" | "height"> {
   readonly landmarks?: Detection["landmarks"];
+  /** Boxes inside it, as a part detector gives them. */
+  readonly parts?: readonly Box[];
   readonly id?: number;
   readonly caption?: string;
 }
 
-function outline({ x, y, width, height, landmarks = [], id, caption = id?.toString() }: Mark): string {
+function outline({
+  x,
+  y,
+  width,
+  height,
+  landmarks = [],
+  parts = [],
+  id,
+  caption = id?.toString(),
+}: Mark): string {
   const stroke = Math.max(1.5, Math.sqrt(width * height) / 50);
   // Steps of the golden angle keep the hues of nearby ids far apart.
   const colour = `hsl(${(154 + 137.5 * ((id ?? 1) - 1)) % 360}, 80%, 50%)`;
@@ -48,30 +35,21 @@ function outline({ x, y, width, height, landmarks = [], id, caption = id?.toStri
     ? `<text x="${x}" y="${Math.max(8 * stroke, y - 2 * stroke)}" ${font}>${html`${caption}`.markup}</text>`
     : "";
   const box = `x="${x}" y="${y}" width="${width}" height="${height}"`;
-  return `<rect ${box} fill="none" stroke="${colour}" stroke-width="${stroke}"/>${dots.join("")}${text}`;
+  return `<rect ${box} fill="none" stroke="${colour}" stroke-width="${stroke}"/>${[...dots, ...parts.map(outline)].join("")}${text}`;
 }
 
 /** A picture with boxes on it, ready to be encoded. */
 export async function drawMarks(image: Image, boxes: readonly Mark[]) {
-  const { data, width, height, channels } = checkImage(image);
-  const sharp = await loadSharp();
+  const { width, height } = checkImage(image);
   const overlay = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${boxes.map(outline).join("")}</svg>`;
-  return sharp(data, {
-    raw: { width, height, channels: channels as 1 | 3 | 4 },
-    limitInputPixels: false,
-  }).composite(boxes.length > 0 ? [{ input: Buffer.from(overlay), limitInputPixels: false }] : []);
+  return (await toSharp(image)).composite(
+    boxes.length > 0 ? [{ input: Buffer.from(overlay), limitInputPixels: false }] : [],
+  );
 }
 
 /** The bytes of the file that `writeImage` would write. */
 export async function encodeImage(path: string, image: Image, boxes: readonly Mark[]): Promise<Uint8Array> {
-  const format = encoderOf(path);
-  return (await drawMarks(image, boxes))
-    .toFormat(format)
-    .toBuffer()
-    .then((bytes) => Buffer.concat([bytes, signatureFor(path, "drawing")]))
-    .catch((cause) => {
-      throw fileError("write", path, cause);
-    });
+  return encodeAs("drawing", path, await drawMarks(image, boxes));
 }
 
 /**

@@ -28,7 +28,8 @@ interface Ends {
 export const GENERATOR_TAG = '<meta name="generator" content="svmface">';
 const SAMPLE_BYTES = 2 ** 16;
 
-const isModel = (start: string, kind: string) =>
+/** Whether a file's start is that of one of our models of a kind. */
+export const isModel = (start: string, kind: string): boolean =>
   start.startsWith("SVMF") && start.slice(0, 64).includes(`{"kind":"${kind}"`);
 
 /** Predictions must stay as LIBSVM writes them, so they cannot be signed: each line is a class, or a class and its probabilities. */

@@ -10,6 +10,7 @@ test.for([
   ["openVideo", [""]],
   ["readImage", [""]],
   ["readLabels", [""]],
+  ["redactFiles", [[], []]],
   ["renderReport", []],
   ["serveQueue", [""]],
   ["writeModel", ["", {}]],

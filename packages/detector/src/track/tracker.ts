@@ -4,6 +4,7 @@ import { crop } from "../crop.js";
 import { createPieceDetector, type Detection } from "../detector.js";
 import type { Model } from "../model.js";
 import { checkDetectOptions, checkRange, DETECT_OPTIONS, type DetectOptions } from "../options.js";
+import { type AnyModel, createMixedDetector, isPartModel } from "../parts/mixed.js";
 import { shifted } from "./motion.js";
 import { advance, match, type Track, type TrackRules, update } from "./tracks.js";
 
@@ -57,7 +58,7 @@ function joinDistinct(known: readonly Detection[], more: readonly Detection[]): 
  * const tracker = createTracker(model, { scanEvery: 4 });
  * for (const frame of frames) console.log(tracker.track(frame).map(({ id }) => id));
  */
-export function createTracker(model: Model | readonly Model[], options: TrackOptions = {}): Tracker {
+export function createTracker(model: AnyModel | readonly AnyModel[], options: TrackOptions = {}): Tracker {
   checkOptions(options, [
     ...DETECT_OPTIONS,
     "keepThreshold",
@@ -80,10 +81,11 @@ export function createTracker(model: Model | readonly Model[], options: TrackOpt
   checkRange("scanEvery", scanEvery, 1, Infinity);
   checkRange("patience", patience, 0, Infinity);
   checkRange("smoothing", smoothing, 0, 0.95);
-  const detect = createPieceDetector(model);
-  const gainAt = new Map(
-    [model].flat().map(({ label, defaults }) => [label, threshold ?? defaults.threshold]),
-  );
+  const models = [model].flat();
+  const detect: ReturnType<typeof createPieceDetector> = models.some(isPartModel)
+    ? createMixedDetector(models).detect
+    : createPieceDetector(models as Model[]);
+  const gainAt = new Map(models.map(({ label, defaults }) => [label, threshold ?? defaults.threshold]));
   const lowest = Math.min(...gainAt.values());
   const keeping = { ...search, threshold: Math.min(lowest, keepThreshold ?? lowest / 4) };
 

@@ -3,6 +3,7 @@ import { open } from "node:fs/promises";
 import { json } from "node:stream/consumers";
 import type { Size } from "@svmface/image";
 import { checkSize } from "@svmface/image/internal";
+import { fileError } from "../files.js";
 import { inputArguments, startProgram } from "./ffmpeg.js";
 
 /** How a video's values stand for colours, in ffmpeg's words. What the file does not state is left out. */
@@ -11,6 +12,16 @@ export interface ColourTags {
   readonly range?: string;
   readonly primaries?: string;
   readonly transfer?: string;
+}
+
+/** A file's first video stream that is no cover picture. */
+export interface VideoFile {
+  readonly path: string;
+  readonly size: Size;
+  readonly frameRate: number;
+  readonly colours: ColourTags;
+  /** In seconds. Infinity if the file does not say. */
+  readonly duration: number;
 }
 
 interface Stream extends Size {
@@ -26,14 +37,15 @@ interface Stream extends Size {
   readonly side_data_list?: readonly { rotation?: number }[];
 }
 
-interface Findings {
+interface Answer {
   readonly streams?: Stream[];
+  readonly format?: { duration?: string };
   readonly packets?: { pts_time?: string }[];
 }
 
 export const NOT_A_VIDEO = "it is not a video, or it is damaged";
 
-async function probe(path: string, words: string): Promise<Findings> {
+async function probe(path: string, words: string): Promise<Answer> {
   await (await open(path)).close();
   const ffprobe = await startProgram("ffprobe", [
     ...inputArguments(path),
@@ -41,9 +53,9 @@ async function probe(path: string, words: string): Promise<Findings> {
     "-of",
     "json",
   ]);
-  const findings = await json(ffprobe.stdout).catch(() => ({}));
+  const answer = await json(ffprobe.stdout).catch(() => ({}));
   if (!(await ffprobe.ended).ok) throw new Error(NOT_A_VIDEO);
-  return findings as Findings;
+  return answer as Answer;
 }
 
 function ratioOf(text = ""): number | undefined {
@@ -52,7 +64,7 @@ function ratioOf(text = ""): number | undefined {
 }
 
 /** A stated rate may count a long pause, or be the ticks of a browser's clock. It holds if the first frames bear it out. */
-function frameRateOf(stream: Stream, packets: Findings["packets"] = []): number | undefined {
+function frameRateOf(stream: Stream, packets: Answer["packets"] = []): number | undefined {
   const stated = [ratioOf(stream.avg_frame_rate), ratioOf(stream.r_frame_rate)].filter(
     (rate) => rate !== undefined,
   );
@@ -78,13 +90,14 @@ function displayedSizeOf({ width, height, sample_aspect_ratio, side_data_list = 
 
 const stated = (tag?: string) => (tag === "unknown" || tag === "reserved" ? undefined : tag);
 
-/** Describes the first video stream that is no cover picture. */
-export async function probePictures(
-  path: string,
-): Promise<{ size: Size; frameRate: number; colours: ColourTags }> {
-  const { streams: [stream] = [], packets } = await probe(
+async function describeVideo(path: string): Promise<VideoFile> {
+  const {
+    streams: [stream] = [],
+    packets,
+    format,
+  } = await probe(
     path,
-    "-select_streams V:0 -show_streams -show_entries packet=pts_time -read_intervals %+#50",
+    "-select_streams V:0 -show_streams -show_entries packet=pts_time:format=duration -read_intervals %+#50",
   );
   if (!stream) throw new Error("it has no pictures");
   const frameRate = frameRateOf(stream, packets);
@@ -97,8 +110,14 @@ export async function probePictures(
     primaries: stated(stream.color_primaries),
     transfer: stated(stream.color_transfer),
   };
-  return { size, frameRate, colours };
+  return { path, size, frameRate, colours, duration: Number(format?.duration) || Infinity };
 }
+
+/** @throws Error of one sentence that names the file. */
+export const probeVideo = (path: string): Promise<VideoFile> =>
+  describeVideo(path).catch((cause) => {
+    throw fileError("read", path, cause);
+  });
 
 /** The sound tracks of a codec that ffmpeg knows. A phone may add one of its own beside the usual one. */
 export async function probeSound(path: string): Promise<{ index: number; codec: string }[]> {

@@ -1,6 +1,6 @@
 // The arguments with which ffmpeg writes each type of file.
-import type { Size } from "@svmface/image";
 import { extensionOf } from "../files.js";
+import { describePlanes, matrixOf, type PixelFormat, planarFormatFor, type RawFrame } from "./pixels.js";
 import { type ColourTags, probeSound } from "./probe.js";
 
 export interface Container {
@@ -41,28 +41,17 @@ export function containerOf(path: string): Container {
 
 /** Frames that come from no video are sRGB. */
 const SRGB: ColourTags = { matrix: "bt709", range: "tv", primaries: "bt709", transfer: "iec61966-2-1" };
-/** The scaler's name for each matrix that it can apply. */
-const MATRICES: Record<string, string> = {
-  bt709: "bt709",
-  bt470bg: "bt601",
-  smpte170m: "bt601",
-  smpte240m: "smpte240m",
-  fcc: "fcc",
-  bt2020nc: "bt2020",
-};
 /** ffprobe and ffmpeg have different names for these curves. */
 const TRANSFERS: Record<string, string> = { bt470m: "gamma22", bt470bg: "gamma28" };
 
-/** Takes RGB back to the values that it was decoded from, and tags them as the source did. */
-export function pictureArguments({ video }: Container, { width, height }: Size, colours = SRGB): string[] {
+/** Brings the frames to the values of the video that they were decoded from, and tags them as that did. */
+export function pictureArguments({ video }: Container, first: RawFrame, format: PixelFormat): string[] {
+  const { colours = SRGB } = first;
   const { range, primaries, transfer } = colours;
-  // With no tag, ffmpeg decoded by BT.601. A source in RGB needs some matrix.
-  const matrix = colours.matrix && (colours.matrix in MATRICES ? colours.matrix : "bt709");
-  const scale = `scale=out_color_matrix=${MATRICES[matrix ?? "bt470bg"]}:out_range=${range ?? "tv"}`;
-  // H.264 halves the colour planes only if both sides are even.
-  const pixels = video === H264.video && (width % 2 || height % 2) ? "yuv444p" : "yuv420p";
+  const scale = `scale=${format === "rgb24" ? "" : `${describePlanes("in", colours)}:`}${describePlanes("out", colours)}`;
+  const pixels = video === H264.video ? planarFormatFor(first) : "yuv420p";
   const tags = {
-    colorspace: matrix,
+    colorspace: matrixOf(colours),
     color_range: range,
     color_primaries: primaries,
     color_trc: transfer && (TRANSFERS[transfer] ?? transfer),
