@@ -71,7 +71,7 @@ async function evaluate(labels: string, args: EvalArguments): Promise<void> {
   );
   warnOfSmallBoxes(model, outcomes, detectOptionsOf(args));
 
-  const evaluation = evaluateDetections(outcomes, args);
+  const evaluation = evaluateDetections(outcomes, { fitShape: args.fitShape });
   const { objects, averagePrecision } = evaluation;
   const point = atThreshold(evaluation, args.threshold ?? model.defaults.threshold);
   const recallAt = Object.fromEntries(
