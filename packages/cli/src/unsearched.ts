@@ -1,5 +1,6 @@
 import { type DetectOptions, sizeOf } from "@svmface/detector";
-import { type AnyModel, sizesFor } from "@svmface/detector/internal";
+import { sizesFor } from "@svmface/detector/engine";
+import type { AnyModel } from "@svmface/detector/internal";
 import type { LabelledBox } from "@svmface/train";
 import { warn } from "./terminal.js";
 

@@ -20,6 +20,8 @@ export const COVER_OPTIONS = ["style", "margin"] as const;
 const LIFT = 0.08;
 /** A cover keeps only the mean colours of a grid with this many cells a side, whatever its size. */
 const CELLS = { blur: 3, pixelate: 4 };
+/** A large cell is read at about this many places a side, and blended in as many steps, so its size costs little. */
+const SAMPLES = 32;
 
 type Pixels = PixelImage & { readonly channels: number };
 type Span = readonly [start: number, end: number];
@@ -78,13 +80,16 @@ type Axis = ReturnType<typeof divide>;
 function meansOf({ data, width, channels }: Pixels, across: Axis, down: Axis) {
   const stride = (across.count + 1) * channels;
   const [means, counts] = [0, 1].map(() => new Float64Array(stride * (down.count + 1)));
-  for (let row = 0; row < down.cells.length; row++) {
-    let at = ((down.start + row) * width + across.start) * channels;
-    for (let column = 0; column < across.cells.length; column++) {
-      const first = down.cells[row] * stride + across.cells[column] * channels;
-      for (let cell = first; cell < first + channels; cell++) {
-        means[cell] += data[at++];
-        counts[cell]++;
+  const step = Math.ceil(
+    Math.min(...[across, down].map(({ cells, count }) => cells.length / count)) / SAMPLES,
+  );
+  for (let row = 0; row < down.cells.length; row += step) {
+    for (let column = 0; column < across.cells.length; column += step) {
+      const at = ((down.start + row) * width + across.start + column) * channels;
+      const cell = down.cells[row] * stride + across.cells[column] * channels;
+      for (let channel = 0; channel < channels; channel++) {
+        means[cell + channel] += data[at + channel];
+        counts[cell + channel]++;
       }
     }
   }
@@ -101,19 +106,30 @@ function averager(image: Pixels, oval: Oval, style: keyof typeof CELLS): Painter
   const [columns, rows] = [across, down].map((axis) =>
     style === "blur" ? axis.places : Float32Array.from(axis.cells),
   );
-  const line = new Float64Array(stride);
-  return (y, [start, end]) => {
-    const place = rows[y - down.start];
+  const line = new Uint8ClampedArray(columns.length * channels);
+  let linePlace = -1;
+
+  function drawLine(place: number): void {
     const [above, share] = [Math.floor(place) * stride, place % 1];
-    for (let i = 0; i < stride; i++)
-      line[i] = (1 - share) * means[above + i] + share * means[above + stride + i];
-    for (let x = Math.max(start, oval.columns[0]); x < Math.min(end, oval.columns[1]); x++) {
-      const cell = Math.floor(columns[x - across.start]);
-      const along = columns[x - across.start] - cell;
-      let at = (y * width + x) * channels;
+    const colours = means
+      .slice(above, above + stride)
+      .map((mean, i) => mean + share * (means[above + stride + i] - mean));
+    for (let x = 0, at = 0; x < columns.length; x++) {
+      const cell = Math.floor(columns[x]);
       for (let i = cell * channels; i < (cell + 1) * channels; i++)
-        data[at++] = (line[i] + along * (line[i + channels] - line[i]) + 0.5) | 0;
+        line[at++] = colours[i] + (columns[x] - cell) * (colours[i + channels] - colours[i]);
     }
+    linePlace = place;
+  }
+
+  return (y, [start, end]) => {
+    const place = Math.round(rows[y - down.start] * SAMPLES) / SAMPLES;
+    if (place !== linePlace) drawLine(place);
+    const first = Math.max(start, across.start);
+    data.set(
+      line.subarray((first - across.start) * channels, (end - across.start) * channels),
+      (y * width + first) * channels,
+    );
   };
 }
 
