@@ -13,6 +13,9 @@ export const PACKAGES = readdirSync(join(ROOT, "packages"))
   .map((each) => ({ ...each, manifest: readManifest(each.folder) }))
   .filter(({ manifest }) => !manifest.private);
 
+/** What siblings share, the model file's container, and the script of a worker thread. */
+const NOT_FOR_USERS = ["./internal", "./container", "./thread"];
+
 /** The subpaths, from ".", of a package's scripts that users may import. */
 export const publicEntriesOf = ({ exports }) =>
-  Object.keys(exports).filter((path) => !path.endsWith(".wasm") && path !== "./internal");
+  Object.keys(exports).filter((path) => !path.endsWith(".wasm") && !NOT_FOR_USERS.includes(path));
