@@ -21,10 +21,12 @@ function offsetAlong<Axis>(axis: usize, index: i32): usize {
   return isListed<Axis>() ? load<usize>(axis + index * 4) : axis * index;
 }
 
-/** Floats are added to C, and integers replace it. */
+/** Floats are added to C, and integers replace it. With both loads first, newer engines can join the halves into 256 bits. */
 function put<Sum>(target: usize, low: v128, high: v128): void {
-  v128.store(target, isFloat<Sum>() ? f32x4.add(v128.load(target), low) : low);
-  v128.store(target, isFloat<Sum>() ? f32x4.add(v128.load(target, 16), high) : high, 16);
+  const first = isFloat<Sum>() ? f32x4.add(v128.load(target), low) : low;
+  const second = isFloat<Sum>() ? f32x4.add(v128.load(target, 16), high) : high;
+  v128.store(target, first);
+  v128.store(target, second, 16);
 }
 
 function multiply<Sum, Axis>(
