@@ -68,10 +68,10 @@ export function findCandidates(
       proposed[searches.indexOf(band.search)].push(candidatesOf(frame, band)),
     );
   }
-  return models.map(({ verifiers, aspect, merging, softness, locator }, index) => {
+  return models.map(({ verifiers, aspect, merging, softness, maxOverlap, locator }, index) => {
     const { minSize, maxSize } = searches[index];
     const hits = verify(frame, verifiers, ([] as Candidate[]).concat(...proposed[index]), aspect);
-    const found = merging ? merge(hits, aspect, merging) : group(hits, aspect, softness);
+    const found = merging ? merge(hits, aspect, merging) : group(hits, aspect, softness, maxOverlap);
     const wanted = found.filter(
       ({ size }) => size * SIZE_TOLERANCE >= minSize && size <= maxSize * SIZE_TOLERANCE,
     );

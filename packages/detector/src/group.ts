@@ -1,95 +1,27 @@
-import type { Box } from "@svmface/image/internal";
-import { iou, sharedArea } from "@svmface/image/internal";
+import { iou } from "@svmface/image/internal";
+import { cluster } from "./cluster.js";
 import { boxOf, type Candidate, wrapAngle } from "./pose.js";
 
+/** The default of `Model.maxOverlap`. */
+const MAX_OVERLAP = 0.3;
 /**
- * Two detections with a higher `iou`, or with more of the smaller one covered, are of the same object. Above `vote`,
- * the weaker also has a say in its place and score.
+ * Two candidates are also of one object if more of the smaller is covered than the IoU that they may have, plus `cover`. Above
+ * that IoU plus `vote`, the weaker has a say in the object's place and score.
  */
-const SAME_OBJECT = { iou: 0.3, cover: 0.7, vote: 0.4 };
+const MARGINS = { cover: 0.4, vote: 0.1 };
 /** Candidates further apart in roll are different readings of a place, and neither stands for the other. */
 const SAME_ROLL = Math.PI / 6;
 
-interface Entry {
-  readonly candidate: Candidate;
-  readonly box: Box;
-  readonly left: number;
-  readonly right: number;
-  taken: boolean;
-}
-
-/**
- * Best first, each candidate that is still free takes the free ones that `belongs` gives it. Only boxes that share a short
- * band of the image are compared, which keeps a large image from costing the square of its candidates.
- */
-function cluster(
-  candidates: readonly Candidate[],
-  aspect: number,
-  belongs: (best: Entry, other: Entry) => boolean,
-) {
-  const entries = candidates.map((candidate): Entry => {
-    const box = boxOf(candidate, aspect);
-    return { candidate, box, left: box.x, right: box.x + box.width, taken: false };
-  });
-  entries.sort((a, b) => b.candidate.score - a.candidate.score);
-  const bandHeight = entries.reduce((sum, { box }) => sum + box.height, 0) / entries.length;
-  const bands = new Map<number, Entry[]>();
-  const bandWidth = 16 * bandHeight;
-  const forEachBand = ({ x, y, width, height }: Box, visit: (band: Entry[]) => void) => {
-    for (let row = Math.floor(y / bandHeight); row * bandHeight <= y + height; row++) {
-      for (
-        let column = Math.floor(Math.max(0, x) / bandWidth);
-        column * bandWidth <= Math.max(0, x + width);
-        column++
-      ) {
-        const key = row * 4096 + column;
-        const band = bands.get(key) ?? [];
-        if (band.length === 0) bands.set(key, band);
-        visit(band);
-      }
-    }
-  };
-  for (const entry of entries) forEachBand(entry.box, (band) => band.push(entry));
-
-  const clusters: Entry[][] = [];
-  for (const best of entries) {
-    if (best.taken) continue;
-    best.taken = true;
-    const members = [best];
-    const { x, width } = best.box;
-    forEachBand(best.box, (band) => {
-      for (const other of band) {
-        if (other.left > x + width || other.right < x || other.taken || !belongs(best, other)) continue;
-        other.taken = true;
-        members.push(other);
-      }
-    });
-    clusters.push(members);
-  }
-  return clusters;
-}
-
-const alike = (a: Entry, b: Entry, overlap: number) =>
-  iou(a.box, b.box) > overlap && Math.abs(wrapAngle(a.candidate.roll - b.candidate.roll)) < SAME_ROLL;
-
 /** The candidates, best first, without those whose IoU with a better one is above `maxOverlap`. */
 export function thin(candidates: readonly Candidate[], aspect: number, maxOverlap: number): Candidate[] {
-  return cluster(candidates, aspect, (best, other) => alike(best, other, maxOverlap)).map(
-    ([best]) => best.candidate,
+  return cluster(candidates, aspect, { iou: maxOverlap, cover: Infinity, roll: SAME_ROLL }).map(
+    (members) => members[0],
   );
 }
 
-function sameObject({ box: a }: Entry, { box: b }: Entry): boolean {
-  const smaller = Math.min(a.width * a.height, b.width * b.height);
-  return iou(a, b) > SAME_OBJECT.iou || sharedArea(a, b) > SAME_OBJECT.cover * smaller;
-}
-
-/** The mean pose of the members that agree with the best, and the soft maximum of their scores. */
-function blend(members: readonly Entry[], softness: number): Candidate {
-  const best = members[0].candidate;
-  const voters = members
-    .filter((member) => alike(members[0], member, SAME_OBJECT.vote))
-    .map(({ candidate }) => candidate);
+/** The mean pose of some candidates, of which the first is the best, and the soft maximum of their scores. */
+function blend(voters: readonly Candidate[], softness: number): Candidate {
+  const [best] = voters;
   if (voters.length < 2 || softness === 0) return best;
   const weights = voters.map(({ score }) => Math.exp((score - best.score) / softness));
   const total = weights.reduce((sum, weight) => sum + weight);
@@ -110,6 +42,18 @@ function blend(members: readonly Entry[], softness: number): Candidate {
 }
 
 /** One candidate for each object, best first. */
-export function group(candidates: readonly Candidate[], aspect: number, softness = 0): Candidate[] {
-  return cluster(candidates, aspect, sameObject).map((members) => blend(members, softness));
+export function group(
+  candidates: readonly Candidate[],
+  aspect: number,
+  softness = 0,
+  maxOverlap = MAX_OVERLAP,
+): Candidate[] {
+  const nearness = { iou: maxOverlap, cover: maxOverlap + MARGINS.cover, roll: Infinity };
+  return cluster(candidates, aspect, nearness).map(([best, ...others]) => {
+    const box = boxOf(best, aspect);
+    const agrees = (other: Candidate) =>
+      iou(box, boxOf(other, aspect)) > maxOverlap + MARGINS.vote &&
+      Math.abs(wrapAngle(best.roll - other.roll)) < SAME_ROLL;
+    return blend([best, ...others.filter(agrees)], softness);
+  });
 }

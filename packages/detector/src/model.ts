@@ -34,6 +34,8 @@ export interface Verifier extends Pass {
   readonly maxOverlap: number;
   /** The share of a candidate's score so far that is added to this pass's. */
   readonly carry: number;
+  /** It is run this many times, each on the candidates as the last time corrected them. Default 1. */
+  readonly looks?: number;
 }
 
 /** The thesis's rule for making detections of hits (§7.2.6), where its values are 0.25 and 4. */
@@ -74,6 +76,8 @@ export interface Model {
    * and their poses with the same weights. The default, 0, keeps the best one as it is.
    */
   readonly softness?: number;
+  /** Two candidates are of one object if their IoU is above this. Default 0.3; objects half behind each other need more. */
+  readonly maxOverlap?: number;
   readonly calibration: Calibration;
   readonly defaults: {
     readonly threshold: number;

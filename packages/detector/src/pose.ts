@@ -78,9 +78,14 @@ export function readoutsFor(pose: Pose, truth: Omit<Candidate, "score">): number
   return [...offsetFrom(pose, truth), Math.log(truth.size / pose.size), truth.stretch, turn, ...landmarks];
 }
 
-/** The upright box of a candidate. It keeps its area as the object turns: square at 45°, and on its side at 90°. */
-export function boxOf({ x, y, size, roll, stretch }: Omit<Candidate, "score">, aspect: number): Box {
-  const width = size * Math.exp(((Math.log(aspect) + stretch) * Math.cos(2 * roll)) / 2);
+/** The width of a candidate's upright box. That keeps its area as the object turns: square at 45°, and on its side at 90°. */
+export const widthOf = ({ size, roll, stretch }: Omit<Candidate, "score">, aspect: number): number =>
+  size * Math.exp(((Math.log(aspect) + stretch) * Math.cos(2 * roll)) / 2);
+
+/** The upright box of a candidate. */
+export function boxOf(candidate: Omit<Candidate, "score">, aspect: number): Box {
+  const { x, y, size } = candidate;
+  const width = widthOf(candidate, aspect);
   const height = (size * size) / width;
   return { x: x - width / 2, y: y - height / 2, width, height };
 }

@@ -72,11 +72,13 @@ export function findModelProblem(model: Model): string | undefined {
       ["minSize", defaults.minSize, 0, 65535],
       ["sizeGrowth", defaults.sizeGrowth, 0, 1000],
       ["softness", model.softness ?? 0, 0, 1e6],
+      ["maxOverlap", model.maxOverlap ?? 0, 0, 1],
       ["overlap", merging ? merging.overlap : 0, 0, 1],
       ["minHits", merging ? merging.minHits : 1, 1, 1000, "whole"],
-      ...verifiers.flatMap(({ maxOverlap, carry }): Limit[] => [
+      ...verifiers.flatMap(({ maxOverlap, carry, looks = 1 }): Limit[] => [
         ["maxOverlap", maxOverlap, 0, 1],
         ["carry", carry, 0, 100],
+        ["looks", looks, 1, 8, "whole"],
       ]),
     ])
   );

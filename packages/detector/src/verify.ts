@@ -29,6 +29,23 @@ export function judgePoses<Where extends Pose>(
   }
 }
 
+/** Shows `visit` each candidate that a pass accepts, and what the pass makes of it. */
+function refineAccepted(
+  frame: Frame,
+  pass: Pass,
+  candidates: readonly Candidate[],
+  carry: number,
+  visit: (candidate: Candidate, refined: Candidate) => void,
+): void {
+  const count = pass.cascade.readouts.length;
+  judgePoses(frame, pass, candidates, ({ accepted, scores, readouts, readoutStride }, batch) => {
+    accepted.forEach((at, index) => {
+      const score = scores[at] + carry * batch[at].score;
+      visit(batch[at], refine(batch[at], score, readouts, index * readoutStride, count));
+    });
+  });
+}
+
 /** The candidates that a pass accepts, refined. The share `carry` of the old score is added to the new. */
 export function rescore(
   frame: Frame,
@@ -37,28 +54,17 @@ export function rescore(
   carry: number,
 ): Candidate[] {
   const survivors: Candidate[] = [];
-  judgePoses(frame, pass, candidates, ({ accepted, scores, readouts, readoutStride }, batch) => {
-    accepted.forEach((at, index) => {
-      survivors.push(
-        refine(
-          batch[at],
-          scores[at] + carry * batch[at].score,
-          readouts,
-          index * readoutStride,
-          pass.cascade.readouts.length,
-        ),
-      );
-    });
-  });
+  refineAccepted(frame, pass, candidates, carry, (_, refined) => survivors.push(refined));
   return survivors;
 }
 
 /** The candidates with the landmarks and the roll that a pass gives them. Those that it rejects stay as they are. */
 export function locate(frame: Frame, pass: Pass, candidates: readonly Candidate[]): Candidate[] {
-  return candidates.map((candidate) => {
-    const [{ landmarks, roll } = candidate] = rescore(frame, pass, [candidate], 0);
-    return { ...candidate, landmarks, roll };
-  });
+  const located = new Map<Candidate, Candidate>();
+  refineAccepted(frame, pass, candidates, 0, (candidate, { landmarks, roll }) =>
+    located.set(candidate, { ...candidate, landmarks, roll }),
+  );
+  return candidates.map((candidate) => located.get(candidate) ?? candidate);
 }
 
 /** Takes candidates through verifiers, one after the other. */
@@ -68,8 +74,11 @@ export function verify(
   candidates: Candidate[],
   aspect: number,
 ): Candidate[] {
-  return verifiers.reduce(
-    (alive, verifier) => rescore(frame, verifier, thin(alive, aspect, verifier.maxOverlap), verifier.carry),
-    candidates,
-  );
+  let alive = candidates;
+  for (const verifier of verifiers) {
+    const { maxOverlap, carry, looks = 1 } = verifier;
+    for (let look = 0; look < looks; look++)
+      alive = rescore(frame, verifier, thin(alive, aspect, maxOverlap), carry);
+  }
+  return alive;
 }

@@ -1,5 +1,7 @@
+import { iou } from "@svmface/image";
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { group } from "../src/engine.js";
+import { boxOf, group } from "../src/engine.js";
 import { thin } from "../src/group.js";
 
 const at = (x, score, more = {}) => ({
@@ -60,4 +62,23 @@ test("rolls on either side of a half turn average to a half turn", () => {
 test("thinning keeps readings of one place at different rolls", () => {
   const [best, turned] = [at(50, 3), at(50, 2, { roll: 1 })];
   expect(thin([at(51, 1), turned, best], 1, 0.5)).toEqual([best, turned]);
+});
+
+test("a higher maxOverlap keeps an object that is half behind another", () => {
+  const pair = [at(50, 2), at(70, 1)];
+  expect([group(pair, 1).length, group(pair, 1, 0, 0.4).length]).toEqual([1, 2]);
+});
+
+test("thinning keeps just what comparing every pair keeps, in crowds of all sizes", () => {
+  const candidate = fc.tuple(fc.nat(300), fc.nat(100), fc.integer({ min: 5, max: 120 }));
+  const check = (poses, maxOverlap) => {
+    const candidates = poses.map(([x, y, size], i) => at(x, -i, { y, size }));
+    const kept = [];
+    for (const each of candidates)
+      if (kept.every((other) => iou(boxOf(other, 1), boxOf(each, 1)) <= maxOverlap)) kept.push(each);
+    expect(thin(candidates.toReversed(), 1, maxOverlap)).toEqual(kept);
+  };
+  fc.assert(
+    fc.property(fc.array(candidate, { maxLength: 150, size: "max" }), fc.constantFrom(0, 0.3, 0.6), check),
+  );
 });

@@ -67,6 +67,11 @@ test("each verifier looks where the one before points", () => {
   expect(verified(verifiers, [at(50, 0), at(188, 0)])).toEqual([at(near(70), near(4))]);
 });
 
+test("a second look starts where the first points, and carries its score", () => {
+  const verifier = whitePass([1, 0, 0, 0, 0], { carry: 0.5, looks: 2 });
+  expect(verified([verifier], [at(50, 4), at(188, 0)])).toEqual([at(near(90), near(4))]);
+});
+
 test("more candidates than one batch holds each keep their own verdict", () => {
   const candidates = Array.from({ length: 600 }, (_, i) => at((i % 2 ? 20 : 240) + i / 5, -i));
   expect(verified([whitePass([], { carry: 1 })], candidates)).toEqual(
