@@ -1,4 +1,5 @@
 // What svmface's other packages share with this one. It may change in any release.
+export { bytesOf, defineBuiltIn } from "./built-in.js";
 export { findCandidates } from "./detector.js";
 export { thin } from "./group.js";
 export { isBackground } from "./mining/background.js";
@@ -9,7 +10,7 @@ export { nearestWindow, windowFor } from "./mining/window.js";
 export { checkDetectOptions, DETECT_OPTIONS } from "./options.js";
 export { judgeAccepted } from "./parts/hits.js";
 export { type AnyModel, createMixedDetector, isPartModel } from "./parts/mixed.js";
-export { mirrorView, pointFrom, readoutsFor, wrapAngle } from "./pose.js";
+export { mirrorView, pointFrom, readoutsFor, viewAround, wrapAngle } from "./pose.js";
 export { adjustRegion, checkRegion, viewRegion } from "./region/view.js";
 export { USUAL_PHOTO_PIXELS } from "./score.js";
 export { advance, type Track, update } from "./track/tracks.js";

@@ -7,8 +7,8 @@ import {
   type PartDetector,
   type PartModel,
 } from "@svmface/detector";
+import { bytesOf } from "@svmface/detector/internal";
 import inlined from "../inlined/components.js";
-import { bytesOf } from "./inlined.js";
 
 export type { FoundPart, PartDetection } from "@svmface/detector";
 

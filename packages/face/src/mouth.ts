@@ -7,8 +7,8 @@ import {
   type RegionVerdict,
   sharedArea,
 } from "@svmface/detector";
+import { bytesOf } from "@svmface/detector/internal";
 import inlined from "../inlined/mouth.js";
-import { bytesOf } from "./inlined.js";
 import { mouthRegion } from "./mouth-region.js";
 
 export { createStateSmoother } from "@svmface/detector";

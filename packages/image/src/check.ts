@@ -1,4 +1,4 @@
-import type { Image, PixelImage, Size, StridedImage } from "./types.js";
+import type { Image, PixelImage, Size, StridedImage, View } from "./types.js";
 
 /** The largest image that is accepted. */
 export const IMAGE_LIMITS = { side: 65535, pixels: 2 ** 28 } as const;
@@ -14,6 +14,14 @@ export function checkSize({ width, height }: Size): void {
     throw new RangeError(
       `An image of ${width}×${height} is past the limit of 268 megapixels, and 65,535 a side.`,
     );
+  }
+}
+
+/** @throws RangeError unless a view has a size within `IMAGE_LIMITS`, and a transform. */
+export function checkView(view: View): void {
+  checkSize(view);
+  if (view.transform?.length !== 6 || !view.transform.every(Number.isFinite)) {
+    throw new RangeError(`A transform is six finite numbers, not [${view.transform}].`);
   }
 }
 

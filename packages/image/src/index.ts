@@ -6,3 +6,4 @@ export type { LearnedFeatures } from "./features/learned.js";
 export type { Layer } from "./features/network.js";
 export * from "./operations.js";
 export type * from "./types.js";
+export { useWasm } from "./wasm.js";

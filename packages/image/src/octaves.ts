@@ -1,6 +1,6 @@
-import type { ImageWorkspace } from "./exports.js";
 import { allocatePlane, loadPlane, type Plane } from "./plane.js";
 import type { Image, View } from "./types.js";
+import type { ImageWorkspace } from "./wasm.js";
 
 /** An image, then each half-size copy of the one before. Any scale is a short, unaliased step from one of them. */
 export type Octaves = readonly Plane[];
@@ -21,14 +21,9 @@ function halve(workspace: ImageWorkspace, target: Plane, source: Plane): void {
   halve(workspace, target.chroma[1], source.chroma[1]);
 }
 
-/** Loads an image, in grey or with its `colour`, and makes the octaves that views of up to `longestStep` need. */
-export function loadOctaves(
-  workspace: ImageWorkspace,
-  image: Image,
-  colour = false,
-  longestStep = Infinity,
-): Octaves {
-  let last = loadPlane(workspace, image, colour);
+/** A plane, with the octaves that views of up to `longestStep` need. */
+export function octavesOf(workspace: ImageWorkspace, plane: Plane, longestStep: number): Octaves {
+  let last = plane;
   const octaves = [last];
   while (octaves.length <= octaveFor(longestStep) && Math.min(last.width, last.height) > 1) {
     const size = { width: last.width >> 1, height: last.height >> 1 };
@@ -39,6 +34,14 @@ export function loadOctaves(
   }
   return octaves;
 }
+
+/** Loads an image, in grey or with its `colour`, and makes its octaves. */
+export const loadOctaves = (
+  workspace: ImageWorkspace,
+  image: Image,
+  colour = false,
+  longestStep = Infinity,
+): Octaves => octavesOf(workspace, loadPlane(workspace, image, colour), longestStep);
 
 /** `shrink` leads from the image to its octave `source`, and `shift` does that for the view's corner. */
 function sample(

@@ -1,30 +1,11 @@
 import { checkOptions } from "@svmface/checks";
-import { defineModule } from "@svmface/simd";
-import inlined from "../wasm/image.js";
-import { checkImage, checkSize } from "./check.js";
-import type { ImageExports } from "./exports.js";
+import { checkImage, checkView } from "./check.js";
 import { cellsAlong, createCellRenderer, pixelsAlong } from "./features/cells.js";
 import { type Features, findFeaturesProblem, layoutOf } from "./features/kinds.js";
 import { loadOctaves, renderView, stepOf } from "./octaves.js";
 import { allocatePlane, loadPlane, readPlane } from "./plane.js";
 import type { GreyImage, Image, Size, StridedImage, View } from "./types.js";
-
-interface Exports extends ImageExports {
-  blur(
-    target: number,
-    source: number,
-    width: number,
-    height: number,
-    weights: number,
-    radius: number,
-    scratch: number,
-  ): void;
-}
-
-const simd = /* @__PURE__ */ defineModule<Exports>(inlined);
-
-/** Supplies the compiled `image.wasm`, for runtimes that refuse to compile bytes. */
-export const useWasm = (compiled: object): void => simd.use(compiled);
+import { simd } from "./wasm.js";
 
 /** A grey copy of an image, by BT.601 luma. */
 export function toGrey(image: Image): GreyImage {
@@ -33,12 +14,7 @@ export function toGrey(image: Image): GreyImage {
 
 /** Renders several views of one image, in grey. That is cheaper than one `warp` for each. */
 export function warpAll(image: Image, views: readonly View[]): GreyImage[] {
-  for (const view of views) {
-    checkSize(view);
-    if (view.transform.length !== 6 || !view.transform.every(Number.isFinite)) {
-      throw new RangeError(`A transform is six finite numbers, not [${view.transform}].`);
-    }
-  }
+  views.forEach(checkView);
   const longestStep = views.reduce((longest, view) => Math.max(longest, stepOf(view)), 0);
   return simd.borrow((workspace) => {
     const octaves = loadOctaves(workspace, image, false, longestStep);

@@ -1,7 +1,7 @@
 import type { Workspace } from "@svmface/simd";
 import { checkImage } from "./check.js";
-import type { ImageWorkspace } from "./exports.js";
 import type { GreyImage, Image, Size } from "./types.js";
+import type { ImageWorkspace } from "./wasm.js";
 
 /** An image's grey levels in a workspace's memory. */
 export interface Plane extends Size {
@@ -48,4 +48,18 @@ export function loadPlane(workspace: ImageWorkspace, image: Image, colour = fals
 /** Copies a plane's grey levels out. */
 export function readPlane(workspace: Workspace<unknown>, { address, width, height }: Plane): GreyImage {
   return { data: workspace.view(Uint8Array, address, width * height).slice(), width, height };
+}
+
+/** Copies a plane with even sides into `bytes`: its grey levels, then Cb, then Cr. Those of a grey plane are neutral. */
+export function readColour(
+  workspace: Workspace<unknown>,
+  { address, width, height, chroma }: Plane,
+  bytes: Uint8Array,
+): Uint8Array {
+  const count = width * height;
+  bytes.set(workspace.view(Uint8Array, address, count));
+  if (!chroma) return bytes.fill(128, count);
+  bytes.set(workspace.view(Uint8Array, chroma[0].address, count / 4), count);
+  bytes.set(workspace.view(Uint8Array, chroma[1].address, count / 4), 1.25 * count);
+  return bytes;
 }

@@ -13,6 +13,7 @@ const CENTRE = [
   "rsv-cascade",
   "augment-lln",
   "detector",
+  "layers",
 ];
 
 /** What each package may import, besides checks and simd. A bare name allows its subpaths too. */
@@ -27,6 +28,7 @@ const ARROWS = {
   "rsv-cascade": ["kernel", "integral-image"],
   "augment-lln": ["kernel", "image"],
   detector: ["image", "kernel", "rsv-cascade/internal"],
+  layers: ["kernel", "image"],
   train: CENTRE,
   face: ["detector"],
   edit: ["image", "detector"],

@@ -1,5 +1,7 @@
 // A plan is written by hand, and a misspelt setting would otherwise be ignored without a word.
-import { checkOptions } from "@svmface/checks";
+import { checkOptions, demand } from "@svmface/checks";
+import { checkLayerOptions } from "@svmface/layers/internal";
+import type { LearnedPlan } from "./learned/plan.js";
 import type { PartPlan, PartsPlan } from "./parts.js";
 import type { Plan } from "./plan.js";
 
@@ -47,4 +49,37 @@ export function checkPartsPlan(plan: PartsPlan): void {
   checkShared(plan);
   checkOptions(plan.voting, ["minVotes", "maxShift", "maxRatio"]);
   for (const part of plan.parts) checkPass(part, [...CASCADE, "name"]);
+}
+
+const LEARNED = [
+  "architecture",
+  "objectSize",
+  "variation",
+  "steps",
+  "batchSize",
+  "rate",
+  "readoutWeight",
+] as const;
+const DEVIATIONS = ["shift", "scale", "rotation", "upright"] as const;
+const SHARES = ["blurred", "darkened", "grainy", "grey", "covered", "cut"] as const;
+
+/** @throws TypeError or RangeError, naming the first setting that is unknown or cannot be trained with. */
+export function checkLearnedPlan(plan: LearnedPlan): void {
+  checkOptions(plan, ["verifiers", "locator"]);
+  const { verifiers, locator } = plan;
+  if (locator) checkOptions(locator, LEARNED);
+  for (const verifier of verifiers) {
+    checkOptions(verifier, [...LEARNED, "mining", "svm", "stages", "recall", "maxOverlap", "carry"]);
+    checkOptions(verifier.mining, ["slack", "perMegapixel"]);
+    checkOptions(verifier.svm, ["sharpness", "C", "windows", "bufferSize"]);
+  }
+  for (const { architecture, objectSize, variation, steps, batchSize, rate } of locator
+    ? [...verifiers, locator]
+    : verifiers) {
+    checkLayerOptions({ architecture, steps, batchSize, rate });
+    demand(objectSize >= architecture.side / 2, "objectSize", objectSize, "at least half the window's side");
+    checkOptions(variation, ["mirror", ...DEVIATIONS, ...SHARES]);
+    for (const name of [...DEVIATIONS, ...SHARES])
+      demand(variation[name] >= 0, name, variation[name], "at least 0");
+  }
 }

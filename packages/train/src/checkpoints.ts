@@ -1,5 +1,3 @@
-import { type Cascade, decodeCascade } from "@svmface/rsv-cascade";
-
 /** Where finished steps are kept. A key names the data, the settings and the step, and is safe as a file name. */
 export interface Checkpoints {
   load(key: string): Promise<Uint8Array | undefined>;
@@ -7,13 +5,14 @@ export interface Checkpoints {
 }
 
 /** The result of a finished step. A damaged one counts as none, so that its step is done again. */
-export async function loadStep(
+export async function loadStep<Result>(
   checkpoints: Checkpoints | undefined,
   key: string,
-): Promise<Cascade | undefined> {
+  decode: (bytes: Uint8Array) => Result,
+): Promise<Result | undefined> {
   const bytes = await checkpoints?.load(key);
   try {
-    return bytes && decodeCascade(bytes);
+    return bytes && decode(bytes);
   } catch {
     return undefined;
   }

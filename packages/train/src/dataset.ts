@@ -56,7 +56,20 @@ export const calibrationPixels = (photos: readonly Size[]): number =>
     ),
   );
 
-function oddityOf({ x, y, width, height }: Box, photo: Size, aspect: number): string | undefined {
+/** What a model finds, and how it describes that. */
+export type Naming = Pick<Dataset, "label" | "aspect" | "landmarks">;
+
+export const truthOf = (box: LabelledBox, { aspect, landmarks }: Omit<Naming, "label">): Truth => ({
+  x: box.x + box.width / 2,
+  y: box.y + box.height / 2,
+  size: sizeOf(box),
+  roll: ((box.roll ?? 0) * Math.PI) / 180,
+  stretch: Math.log(box.width / box.height / aspect),
+  landmarks: landmarks.map((name) => box.landmarks?.[name] ?? { x: Number.NaN, y: Number.NaN }),
+});
+
+/** Why a box is set aside, if it is. */
+export function oddityOf({ x, y, width, height }: Box, photo: Size, aspect: number): string | undefined {
   if (Math.min(width, height) < SMALLEST_SIDE) return `has a side under ${SMALLEST_SIDE} pixels`;
   const [centreX, centreY] = [x + width / 2, y + height / 2];
   if (centreX < 0 || centreY < 0 || centreX > photo.width || centreY > photo.height) {
@@ -75,7 +88,7 @@ function viewOfPatch({ x, y, width, height }: Box): View {
   return { width: Math.round((width + size) / step), height: Math.round((height + size) / step), transform };
 }
 
-function hashInto(hash: number, values: ArrayLike<number>): number {
+export function hashInto(hash: number, values: ArrayLike<number>): number {
   let mixed = hash;
   for (let i = 0; i < values.length; i++) mixed = Math.imul(mixed ^ values[i], 0x01000193);
   return mixed;
@@ -96,14 +109,6 @@ export async function prepareDataset(
   const label = chooseLabel(photos, options.label);
   const { wanted, aspect } = objectsOf(photos, label);
   const landmarks = [...new Set(wanted.flatMap((box) => Object.keys(box.landmarks ?? {})))];
-  const truthOf = (box: LabelledBox): Truth => ({
-    x: box.x + box.width / 2,
-    y: box.y + box.height / 2,
-    size: sizeOf(box),
-    roll: ((box.roll ?? 0) * Math.PI) / 180,
-    stretch: Math.log(box.width / box.height / aspect),
-    landmarks: landmarks.map((name) => box.landmarks?.[name] ?? { x: Number.NaN, y: Number.NaN }),
-  });
 
   const patches: Dataset["patches"][number][] = [];
   const whole: Dataset["photos"][number][] = [];
@@ -120,7 +125,7 @@ export async function prepareDataset(
       return !box.ignore && !oddity;
     });
     const labels = {
-      objects: kept.map(truthOf),
+      objects: kept.map((box) => truthOf(box, { aspect, landmarks })),
       ignored: boxes.filter((box) => !kept.includes(box)),
       partial: false,
     };

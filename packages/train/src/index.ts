@@ -17,6 +17,8 @@ export {
   type OperatingPoint,
   type Outcome,
 } from "./evaluate.js";
+export type * from "./learned/plan.js";
+export { addLearnedPasses, type LearnedOptions } from "./learned/train.js";
 export type { Mined } from "./mining/mine.js";
 export { type PartPlan, type PartsOptions, type PartsPlan, trainPartModel } from "./parts.js";
 export { type PassContext, type PassTrainer, trainPass } from "./pass.js";

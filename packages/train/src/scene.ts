@@ -14,6 +14,8 @@ export interface Scene {
   readonly partial: boolean;
 }
 
+export type Labels = Omit<Scene, "image">;
+
 /** A window is an example of an object from the IoU `positive` up, and of the background below `negative`. */
 export interface Overlaps {
   readonly positive: number;
@@ -23,11 +25,7 @@ export interface Overlaps {
 const LOOSE: Overlaps = { positive: 0.47, negative: 0.3 };
 
 /** Where the labels of a scene land in a view of it that turns, scales and perhaps mirrors. */
-export function moveLabels(
-  scene: Omit<Scene, "image">,
-  { transform }: View,
-  mirroredLandmarks: readonly number[] = [],
-) {
+export function moveLabels(scene: Labels, { transform }: View, mirroredLandmarks: readonly number[] = []) {
   const [a, b, c, d, e, f] = transform;
   const determinant = a * d - b * c;
   const zoom = 1 / Math.sqrt(Math.abs(determinant));
@@ -58,7 +56,7 @@ export function moveLabels(
 
 /** A view of a scene, with its labels. */
 export function reframe(
-  scene: Omit<Scene, "image"> & { image: Image },
+  scene: Labels & { image: Image },
   view: View,
   mirroredLandmarks?: readonly number[],
 ): Scene {
@@ -66,7 +64,7 @@ export function reframe(
 }
 
 /** Tells what a box in a scene is an example of. */
-export function groundTruthOf({ objects, ignored, partial }: Scene, aspect: number, overlaps = LOOSE) {
+export function groundTruthOf({ objects, ignored, partial }: Labels, aspect: number, overlaps = LOOSE) {
   const boxes = objects.map((object) => boxOf(object, aspect));
   return {
     objectAt(guess: Truth): Truth | undefined {

@@ -137,7 +137,7 @@ async function reduceRegions(
   return starts;
 }
 
-function labelled(positives: Rows, negatives: Rows, seed: number): Examples {
+export function labelled(positives: Rows, negatives: Rows, seed: number): Examples {
   const order = createRandom(seed).permutation(positives.shape[0] + negatives.shape[0]);
   return {
     vectors: pickRows(stackRows([positives, negatives]), order),

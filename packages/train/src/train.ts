@@ -2,7 +2,7 @@ import { checkOptions } from "@svmface/checks";
 import type { Model, Scan, Verifier } from "@svmface/detector";
 import type { LabelledPhoto } from "@svmface/detector/internal";
 import type { Executor, Progress } from "@svmface/kernel";
-import { type Cascade, encodeCascade } from "@svmface/rsv-cascade";
+import { type Cascade, decodeCascade, encodeCascade } from "@svmface/rsv-cascade";
 import { planTraining } from "./auto-plan.js";
 import { checkPlan } from "./check-plan.js";
 import { type Checkpoints, loadStep } from "./checkpoints.js";
@@ -63,7 +63,7 @@ export async function trainOnDataset(dataset: Dataset, options: TrainOptions = {
         const key = `${history.toString(16)}-${index}`;
         const name =
           index === 0 ? `${passName}, start` : `${passName}, round ${index} of ${passPlan.tuning.rounds}`;
-        const saved = await loadStep(checkpoints, key);
+        const saved = await loadStep(checkpoints, key, decodeCascade);
         const cascade =
           saved ?? (await work({ signal, onProgress: (now) => progress.report(pass, name, now) }));
         if (cascade && !saved) await checkpoints?.save(key, encodeCascade(cascade));

@@ -29,7 +29,8 @@ export interface Varying {
 /** Backgrounds on their side or head are new backgrounds. */
 const QUARTER_TURNED = 0.35;
 
-const logUniform = (random: Random, low: number, high: number) => low * (high / low) ** random.uniform();
+export const logUniform = (random: Random, low: number, high: number) =>
+  low * (high / low) ** random.uniform();
 
 function degrade(image: GreyImage, { blurred, darkened, grainy }: Augmentation, random: Random): GreyImage {
   const blur = random.uniform() < blurred ? random.uniform(0.5, 1.6) : 0;

@@ -1,6 +1,6 @@
-import type { ImageWorkspace } from "../exports.js";
 import { type Octaves, renderView } from "../octaves.js";
 import type { View } from "../types.js";
+import type { ImageWorkspace } from "../wasm.js";
 import { CELL_SLACK } from "./kind.js";
 import { type Features, kindOf, layoutOf } from "./kinds.js";
 

@@ -1,6 +1,6 @@
-import type { ImageWorkspace } from "../exports.js";
 import type { Plane } from "../plane.js";
 import type { Size } from "../types.js";
+import type { ImageWorkspace } from "../wasm.js";
 
 /** How a kind of features divides pixels into cells. */
 export interface FeatureLayout {

@@ -1,6 +1,7 @@
 // Lays learned layers out in WebAssembly memory, as the records that assembly/layers.ts declares, and runs them.
-import type { ImageWorkspace } from "../exports.js";
+
 import type { Plane } from "../plane.js";
+import type { ImageWorkspace } from "../wasm.js";
 import {
   type Architecture,
   depthOf,

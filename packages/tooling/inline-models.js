@@ -1,4 +1,4 @@
-// Turns each models/NAME.svmf into inlined/NAME.ts, a module that holds it as a string; src/inlined.ts reads that back.
+// Turns each models/NAME.svmf into inlined/NAME.ts, a module that holds it as a string; the detector's bytesOf reads that back.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 
