@@ -1,9 +1,8 @@
-// Each peer, on one thread, as a function from a photo to boxes. A photo holds its pixels as `grey` and `rgb`, so
+// Each peer, on one thread, as a function from a photo to boxes. A photo holds its pixels as `grey`, `rgb` and `half`, so
 // that none of them pays for a conversion that its users would not. They keep weak detections too, for the scorer.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { detectFaces } from "@svmface/face";
 import { shared } from "../../packages/tooling/needs.js";
 
 const require = createRequire(import.meta.url);
@@ -34,49 +33,9 @@ async function haar() {
   };
 }
 
-function suppress(boxes, iou) {
-  const kept = [];
-  for (const box of boxes.sort((a, b) => b.score - a.score))
-    if (kept.every((other) => iou(other, box) < 0.3)) kept.push(box);
-  return kept;
-}
-
-async function yunet() {
-  const ort = await import("onnxruntime-web");
-  const { iou } = await import("@svmface/detector");
-  ort.env.wasm.numThreads = 1;
-  const session = await ort.InferenceSession.create(readFileSync(shared("peers/yunet.onnx")));
-  return async ({ rgb, width, height }) => {
-    const [across, down] = [width, height].map((side) => Math.ceil(side / 32) * 32);
-    const planes = new Float32Array(3 * across * down);
-    for (let plane = 0; plane < 3; plane++) {
-      for (let y = 0; y < height; y++) {
-        for (let x = 0; x < width; x++)
-          planes[(plane * down + y) * across + x] = rgb[(y * width + x) * 3 + 2 - plane];
-      }
-    }
-    const outputs = await session.run({ input: new ort.Tensor("float32", planes, [1, 3, down, across]) });
-    const boxes = [];
-    for (const step of [8, 16, 32]) {
-      const [classes, objects, shapes] = ["cls", "obj", "bbox"].map(
-        (name) => outputs[`${name}_${step}`].data,
-      );
-      for (let i = 0; i < classes.length; i++) {
-        const score = Math.sqrt(classes[i] * objects[i]);
-        if (score < 0.3) continue;
-        const [w, h] = [Math.exp(shapes[4 * i + 2]) * step, Math.exp(shapes[4 * i + 3]) * step];
-        const [column, row] = [i % (across / step), Math.floor(i / (across / step))];
-        boxes.push({
-          x: (column + shapes[4 * i]) * step - w / 2,
-          y: (row + shapes[4 * i + 1]) * step - h / 2,
-          width: w,
-          height: h,
-          score,
-        });
-      }
-    }
-    return suppress(boxes, iou);
-  };
+async function yunet(shrink) {
+  const detect = await (await import("./yunet.js")).loadYunet(shared("peers/yunet.onnx"));
+  return ({ rgb, half, width, height }) => detect(shrink === 1 ? { data: rgb, width, height } : half, shrink);
 }
 
 async function startTensorflow() {
@@ -143,9 +102,17 @@ async function tiny() {
   };
 }
 
-const svmface =
-  async () =>
-  ({ grey, width, height }) =>
-    detectFaces({ data: grey, width, height }, { minSize: 24, threshold: 0 });
+/** With no option but the threshold, on the photo in colour. */
+const ours = (name) => async () => {
+  const { detectFaces } = await import(name);
+  return ({ rgb, width, height }) => detectFaces({ data: rgb, width, height }, { threshold: 0 });
+};
 
-export const PEERS = { svmface, haar, yunet, blazeface, tiny };
+export const PEERS = {
+  svmface: ours("@svmface/face"),
+  yunet: () => yunet(1),
+  "yunet-half": () => yunet(2),
+  haar,
+  blazeface,
+  tiny,
+};

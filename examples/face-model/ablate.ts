@@ -2,14 +2,14 @@
 import type { Model } from "@svmface/detector";
 import { faceModel } from "@svmface/face";
 import { wholeRegion } from "@svmface/rsv-cascade/internal";
-import { atFalsePositives, type Plan, type ScanPlan, trainPass } from "@svmface/train";
+import { atFalsePositives, type Plan, type ScanPlan } from "@svmface/train";
 import { prepareDataset, trainOnDataset } from "@svmface/train/internal";
-import { readTrainingPhotos } from "./data.js";
-import { FACE_PLAN } from "./plan.js";
+import { readSets, recipeArguments } from "./models.js";
+import { GRADIENT_PLAN } from "./plan.js";
 import { loadSet, score } from "./scoring.js";
 
-const [data = "../shared/data"] = process.argv.slice(2);
-const validation = await loadSet(data, "validation");
+const { name, folders } = recipeArguments();
+const validation = await loadSet(folders.data, "validation");
 
 function report(name: string, model: Model) {
   const evaluation = score(model, validation);
@@ -24,8 +24,12 @@ report("and its second", { ...shipped, softness: 0 });
 report("and votes", shipped);
 
 // The rest are short trainings, so they compare with each other only.
-const dataset = await prepareDataset(await readTrainingPhotos(data));
-const brief: Plan = { ...FACE_PLAN, mining: { patches: 12000, photos: 400, negatives: 24000 }, softness: 0 };
+const dataset = await prepareDataset((await readSets(name, folders)).forScan);
+const brief: Plan = {
+  ...GRADIENT_PLAN,
+  mining: { patches: 12000, photos: 400, negatives: 24000 },
+  softness: 0,
+};
 const svm = { C: 5, bufferSize: 5000, maxRounds: 4, lln: 0 };
 const untuned: ScanPlan = {
   ...brief.scan,
@@ -47,20 +51,4 @@ const SCANS: Record<string, Partial<ScanPlan>> = {
 for (const [name, change] of Object.entries(SCANS)) {
   const plan = () => ({ ...brief, scan: { ...untuned, ...change }, verifiers: [] });
   report(name, await trainOnDataset(dataset, { plan }));
-}
-
-const [verifier] = brief.verifiers;
-const VERIFIERS = {
-  "A verifier started from an SVM": {},
-  "Started from examples": { svm: undefined },
-  "Started from examples, without hinges": { svm: undefined, hinges: 0 },
-};
-for (const [name, change] of Object.entries(VERIFIERS)) {
-  const verifiers = [{ ...verifier, ...change, tuning: { ...verifier.tuning, rounds: 3, steps: 2000 } }];
-  const model = await trainOnDataset(dataset, {
-    plan: () => ({ ...brief, verifiers }),
-    trainPass: async (plan, context) =>
-      plan === brief.scan ? shipped.scan.cascade : trainPass(plan, context),
-  });
-  report(name, model);
 }

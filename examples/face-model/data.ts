@@ -1,8 +1,23 @@
-// The face model's training photos. packages/face/README.md names the sets and their terms.
+// The face models' data sets. The model cards name their authors and terms, and README.md says where they come from.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { toGrey, warpAll } from "@svmface/image";
+import { sizeOf, warpAll } from "@svmface/image";
 import { listImages, readImage, readLabels } from "@svmface/node";
 import { imageOf, type LabelledBox, type LabelledPhoto } from "@svmface/train";
+
+/** Where the data lies: the sets that are prepared for us, and those that are taken from their public repositories. */
+export interface Folders {
+  readonly data: string;
+  readonly fetched: string;
+}
+
+/** A set's photos: those to learn from, and those that are held back to choose settings and the threshold. */
+export interface FaceSet {
+  readonly training: readonly LabelledPhoto[];
+  readonly heldBack?: readonly LabelledPhoto[];
+  /** The scan learns from only one photo in this many, as the set is large and its faces are easy to find. */
+  readonly scanPeriod?: number;
+}
 
 /** Where the five landmarks are among the 68 of iBUG; an eye is the mean of its outline. */
 const IBUG = {
@@ -12,6 +27,8 @@ const IBUG = {
   mouth_left: [48],
   mouth_right: [54],
 };
+/** A smaller face is neither a face nor background. */
+const SMALLEST_FACE = 21;
 
 function fiveOf68(box: LabelledBox): LabelledBox {
   const points = Object.values(box.landmarks ?? {});
@@ -24,12 +41,22 @@ function fiveOf68(box: LabelledBox): LabelledBox {
   return { ...box, landmarks: Object.fromEntries(five) };
 }
 
+/** The roll is that of the line between the eyes. In a profile that line is too short to tell. */
 function withRoll(box: LabelledBox): LabelledBox {
   const { left_eye: left, right_eye: right } = box.landmarks ?? {};
-  return left && right
-    ? { ...box, roll: (Math.atan2(right.y - left.y, right.x - left.x) * 180) / Math.PI }
-    : box;
+  if (!left || !right || Math.hypot(right.x - left.x, right.y - left.y) < 0.2 * sizeOf(box)) return box;
+  return { ...box, roll: (Math.atan2(right.y - left.y, right.x - left.x) * 180) / Math.PI };
 }
+
+const ignoreIfSmall = (box: LabelledBox) => (sizeOf(box) < SMALLEST_FACE ? { ...box, ignore: true } : box);
+
+const relabel = (photos: readonly LabelledPhoto[], change: (box: LabelledBox) => LabelledBox) =>
+  photos.map((photo) => ({ ...photo, boxes: photo.boxes.map(change) }));
+
+const holdBack = (photos: readonly LabelledPhoto[], period: number): FaceSet => ({
+  training: photos.filter((_, i) => i % period !== 0),
+  heldBack: photos.filter((_, i) => i % period === 0),
+});
 
 /** One photo for each tile of some sheets, so that no face has its neighbouring tiles for a background. */
 export async function readTiles(labels: string, side: number): Promise<LabelledPhoto[]> {
@@ -60,24 +87,64 @@ export async function readTiles(labels: string, side: number): Promise<LabelledP
   return tiles;
 }
 
-const relabel = (photos: LabelledPhoto[], change: (box: LabelledBox) => LabelledBox) =>
-  photos.map((photo) => ({ ...photo, boxes: photo.boxes.map(change) }));
-
 /** The large faces of `face-parts`, with five landmarks each. */
 export const readLargeFaces = async (data: string, split: "train" | "test") =>
   relabel(await readTiles(join(data, `face-parts/${split}.json`), 176), (box) => withRoll(fiveOf68(box)));
 
-/** Every training photo, in memory. */
-export async function readTrainingPhotos(data: string): Promise<LabelledPhoto[]> {
-  const backgrounds = (await listImages(join(data, "backgrounds"))).map((name) => ({
-    name,
-    image: () => readImage(name),
-    boxes: [],
-  }));
-  const whole: LabelledPhoto[] = [];
-  for (const photo of [...(await readLabels(join(data, "scenes/annotations.json"))), ...backgrounds]) {
-    whole.push({ ...photo, image: toGrey(await imageOf(photo)) });
-  }
-  const small = relabel(await readTiles(join(data, "faces/annotations.json"), 80), withRoll);
-  return [...(await readLargeFaces(data, "train")), ...small, ...whole];
+/** WIDER FACE's list is a file name, a count, and a line for each face: its box, then its blur, two more marks, invalid and occlusion. */
+function readWider({ data, fetched }: Folders): LabelledPhoto[] {
+  const leftOut = new Set(readFileSync(join(data, "wider-val-leave-out.txt"), "utf8").split("\n"));
+  const list = readFileSync(join(fetched, "wider_face_split/wider_face_val_bbx_gt.txt"), "utf8");
+  return list.split(/\n(?=\d+--)/).flatMap((entry) => {
+    const [name, , ...lines] = entry.trim().split("\n");
+    const boxes = lines.map((line) => {
+      const [x, y, width, height, blur, , , invalid, occlusion] = line.split(" ").map(Number);
+      const ignore = invalid === 1 || (blur === 2 && occlusion === 2);
+      return ignoreIfSmall({ x, y, width, height, label: "face", ignore });
+    });
+    const image = () => readImage(join(fetched, "WIDER_val/images", name));
+    return leftOut.has(name) ? [] : [{ name, image, boxes }];
+  });
 }
+
+/** FairFace's crops are of one face each, and what else they show has no sure label. */
+async function readFairFace({ fetched }: Folders): Promise<LabelledPhoto[]> {
+  const crops = relabel(await readLabels(join(fetched, "fairface.json")), withRoll);
+  return crops.flatMap((crop) => {
+    const boxes = crop.boxes.filter((box) => !box.ignore && sizeOf(box) > 100);
+    return boxes.length === 1 ? [{ ...crop, boxes, partial: true }] : [];
+  });
+}
+
+export const SETS = {
+  tiles: async ({ data }) => ({
+    training: [
+      ...(await readLargeFaces(data, "train")),
+      ...relabel(await readTiles(join(data, "faces/annotations.json"), 80), withRoll),
+    ],
+  }),
+  scenes: async ({ data }) => ({
+    training: await readLabels(join(data, "scenes/annotations.json")),
+    heldBack: await readLabels(join(data, "validation/annotations.json")),
+  }),
+  backgrounds: async ({ data }) => ({
+    training: (await listImages(join(data, "backgrounds"))).map((name) => ({
+      name,
+      image: () => readImage(name),
+      boxes: [],
+    })),
+  }),
+  masks: async ({ data }) => ({
+    training: (await readLabels(join(data, "masks/train/annotations.json"))).map((photo) => ({
+      ...photo,
+      partial: true,
+    })),
+  }),
+  wider: async (folders) => holdBack(readWider(folders), 8),
+  fairFace: async (folders) => ({ training: await readFairFace(folders), scanPeriod: 4 }),
+  openImages: async ({ fetched }) =>
+    holdBack(
+      relabel(await readLabels(join(fetched, "open-images.json")), (box) => ignoreIfSmall(withRoll(box))),
+      8,
+    ),
+} satisfies Record<string, (folders: Folders) => Promise<FaceSet>>;

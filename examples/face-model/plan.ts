@@ -1,18 +1,9 @@
-import { gridOfRegions, type Plan, type VerifierPlan } from "@svmface/train";
+// Every setting of the face models. They were chosen on photos that were held back from training.
+import type { Model } from "@svmface/detector";
+import type { LayerShape } from "@svmface/image";
+import { gridOfRegions, type LearnedPlan, type Plan, type WindowVariation } from "@svmface/train";
 
-const shape = { columns: 10, rows: 10, channels: 8 };
-const verifier = {
-  features: "gradients",
-  shape,
-  regions: gridOfRegions(shape, 4, 2),
-  sharpness: 1.3,
-  svm: { C: 5, bufferSize: 6000, maxRounds: 3, lln: 0 },
-  rounding: { step: 24, bits: 3 },
-  roll: true,
-} satisfies Partial<VerifierPlan>;
-
-/** Every setting of the face model. They were chosen on the validation photos. */
-export const FACE_PLAN: Plan = {
+export const GRADIENT_PLAN: Plan = {
   augmentation: {
     mirror: true,
     rotation: 9,
@@ -22,7 +13,7 @@ export const FACE_PLAN: Plan = {
     covered: 0.1,
     cut: 0.08,
   },
-  mining: { patches: 30000, photos: 1500, negatives: 60000 },
+  mining: { patches: 30000, photos: 1000, negatives: 60000 },
   scan: {
     features: "gradients",
     shape: { columns: 5, rows: 6, channels: 8 },
@@ -31,64 +22,124 @@ export const FACE_PLAN: Plan = {
     scaleStep: 1.2,
     // The upper and the lower half. Two kernels reject twice as much as one, for the same multiplications.
     regions: [0, 3].map((y) => ({ x: 0, y, columns: 5, rows: 3 })),
-    stages: [4, 8, 16, 48],
-    recall: [0.93, 0.98, 0.98, 0.975],
-    hinges: 11,
+    stages: [4, 8, 16, 64],
+    recall: [0.955, 0.985, 0.985, 0.975],
+    hinges: 15,
     sharpness: 1.6,
     svm: { C: 5, bufferSize: 8000, maxRounds: 4, lln: 0 },
-    tuning: { rounds: 5, steps: 10000, rate: 3 },
+    tuning: { rounds: 4, steps: 20000, rate: 3 },
     rounding: { step: 4, bits: 6 },
     roll: false,
     landmarks: false,
   },
   verifiers: [
     {
-      ...verifier,
+      features: "gradients",
+      shape: { columns: 10, rows: 10, channels: 8 },
       objectSize: 29,
+      regions: gridOfRegions({ columns: 10, rows: 10 }, 4, 2),
       stages: [8, 32],
-      recall: [0.99, 0.99],
+      recall: [0.992, 0.992],
       hinges: 25,
-      tuning: { rounds: 7, steps: 6000, rate: 2, decay: 2e-4, readoutWeight: 0.08 },
+      sharpness: 1.3,
+      svm: { C: 5, bufferSize: 5000, maxRounds: 2, lln: 0 },
+      tuning: { rounds: 5, steps: 7000, rate: 2, decay: 2e-4, readoutWeight: 0.1 },
+      rounding: { step: 24, bits: 3 },
+      roll: true,
       landmarks: false,
       maxOverlap: 0.6,
       carry: 0.3,
     },
-    {
-      ...verifier,
-      objectSize: 32,
-      stages: [16, 80],
-      recall: [0.995, 0.995],
-      hinges: 47,
-      tuning: { rounds: 10, steps: 5000, rate: 2, decay: 2e-4, readoutWeight: 0.05 },
-      landmarks: true,
-      maxOverlap: 0.7,
-      carry: 0.6,
-    },
   ],
   minSize: 24,
   sizeGrowth: 24 / Math.cbrt(640 * 480),
-  softness: 6,
+  softness: 3,
   falsePositives: 0.05,
 };
 
-const close = { columns: 9, rows: 9, channels: 8 };
+const first = (outputs: number): LayerShape => ({ size: 2, stride: 1, padding: 0, outputs, shortcut: false });
+const halving = (outputs: number): LayerShape => ({
+  size: 3,
+  stride: 2,
+  padding: 1,
+  outputs,
+  shortcut: false,
+});
+const residual = (outputs: number): LayerShape => ({
+  size: 3,
+  stride: 1,
+  padding: 1,
+  outputs,
+  shortcut: true,
+});
+const dense = (size: number, outputs: number): LayerShape => ({
+  size,
+  stride: 1,
+  padding: 0,
+  outputs,
+  shortcut: false,
+});
 
-/** The locator is trained as one more verifier, whose read-outs count for far more than its verdict. */
-export const LOCATOR_PLAN: VerifierPlan = {
-  ...verifier,
-  shape: close,
-  objectSize: 38,
-  regions: gridOfRegions(close, 3, 2),
-  stages: [16],
-  recall: [1],
-  hinges: 16,
-  svm: undefined,
-  tuning: { rounds: 3, steps: 8000, rate: 1.5, decay: 1e-4, readoutWeight: 2 },
-  rounding: { step: 16, bits: 5 },
-  landmarks: true,
-  maxOverlap: 0.7,
-  carry: 0,
+const HARSH: WindowVariation = {
+  mirror: true,
+  shift: 0.06,
+  scale: 0.09,
+  rotation: 9,
+  upright: 0.6,
+  blurred: 0.12,
+  darkened: 0.1,
+  grainy: 0.1,
+  grey: 0.15,
+  covered: 0.12,
+  cut: 0.05,
 };
 
-/** Near copies of a candidate teach nothing, but they do vote; so the finished verifiers keep more of them. */
-export const FINISHED_VERIFIERS = [{ maxOverlap: 0.7 }, { maxOverlap: 0.85, carry: 1 }];
+const svm = { sharpness: 0.3, C: 1, windows: 20000, bufferSize: 8000 };
+
+export const LEARNED_PLAN: LearnedPlan = {
+  verifiers: [
+    {
+      architecture: {
+        side: 42,
+        colour: true,
+        layers: [first(16), halving(24), residual(24), halving(48), residual(48), halving(64), dense(3, 64)],
+      },
+      objectSize: 25,
+      variation: HARSH,
+      mining: { slack: 1, perMegapixel: 90 },
+      steps: 14000,
+      batchSize: 256,
+      rate: 0.03,
+      readoutWeight: 0.15,
+      svm,
+      stages: [4, 16],
+      recall: [0.995, 0.99],
+      maxOverlap: 0.6,
+      carry: 0.3,
+    },
+  ],
+  locator: {
+    architecture: {
+      side: 34,
+      colour: false,
+      layers: [first(16), halving(24), halving(40), residual(40), dense(4, 48)],
+    },
+    objectSize: 27,
+    variation: {
+      ...HARSH,
+      shift: 0.03,
+      scale: 0.05,
+      rotation: 5,
+      upright: 0.9,
+      blurred: 0.1,
+      covered: 0.08,
+      cut: 0.03,
+    },
+    steps: 8000,
+    batchSize: 128,
+    rate: 0.03,
+    readoutWeight: 0.15,
+  },
+};
+
+export const finish = (model: Model): Model => model;

@@ -1,0 +1,27 @@
+// The two face models differ only in their data.
+import { type FaceSet, type Folders, SETS } from "./data.js";
+
+const { tiles, scenes, backgrounds, masks, wider, fairFace, openImages } = SETS;
+
+const SETS_OF = {
+  face: [tiles, scenes, backgrounds, masks, wider, fairFace, openImages],
+  "face-open": [fairFace, openImages],
+};
+
+type Name = keyof typeof SETS_OF;
+
+/** The command line of the scripts in this folder: NAME [DATA [FETCHED [WORKERS]]]. */
+export function recipeArguments() {
+  const [name = "face", data = "../shared/data", fetched = "../fetched", workers] = process.argv.slice(2);
+  if (!Object.hasOwn(SETS_OF, name)) throw new Error(`The model is ${name}, but must be face or face-open.`);
+  return { name: name as Name, folders: { data, fetched }, workers: workers ? Number(workers) : undefined };
+}
+
+export async function readSets(name: Name, folders: Folders) {
+  const sets: FaceSet[] = await Promise.all(SETS_OF[name].map((read) => read(folders)));
+  return {
+    training: sets.flatMap(({ training }) => training),
+    forScan: sets.flatMap(({ training, scanPeriod = 1 }) => training.filter((_, i) => i % scanPeriod === 0)),
+    heldBack: sets.flatMap(({ heldBack = [] }) => heldBack),
+  };
+}
