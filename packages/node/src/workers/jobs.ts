@@ -19,7 +19,6 @@ export interface Order {
 /** The modules of svmface's own jobs. They are spelt out so that a bundler can follow them. */
 export const OWN_MODULES = new Map<string, () => Promise<object>>([
   ["@svmface/node/internal", () => import("../internal.js")],
-  ["@svmface/node/internal", () => import("../batch.js")],
   ["@svmface/layers/internal", () => import("@svmface/layers/internal")],
   ["@svmface/smo/internal", () => import("@svmface/smo/internal")],
   ["@svmface/train/internal", () => import("@svmface/train/internal")],
