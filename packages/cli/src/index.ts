@@ -1,6 +1,10 @@
 import { reportFailure, surviveClosedOutput } from "./terminal.js";
 
-/** Runs the `svmface` command, given the words after its name. A failure is printed, and sets the exit code. */
+/**
+ * Runs the `svmface` command, given the words after its name. A failure is printed, and sets the exit code.
+ * @example
+ * await main(["detect", "photo.jpg", "--json"]);
+ */
 export async function main(args: readonly string[]): Promise<void> {
   surviveClosedOutput();
   // Loading the other commands would take longer than many an SVM takes to train.

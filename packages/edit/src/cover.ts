@@ -19,7 +19,7 @@ export const COVER_OPTIONS = ["style", "margin"] as const;
 /** Hair lies above a face's box, so the oval's centre is higher by this share of its height. */
 const LIFT = 0.08;
 /** A cover keeps only the mean colours of a grid with this many cells a side, whatever its size. */
-const CELLS = { blur: 3, pixelate: 4 };
+const CELLS = 3;
 /** A large cell is read at about this many places a side, and blended in as many steps, so its size costs little. */
 const SAMPLES = 32;
 
@@ -97,10 +97,10 @@ function meansOf({ data, width, channels }: Pixels, across: Axis, down: Axis) {
 }
 
 /** Paints each cell in its mean colour, or blends from one to the next. */
-function averager(image: Pixels, oval: Oval, style: keyof typeof CELLS): Painter {
+function averager(image: Pixels, oval: Oval, style: "blur" | "pixelate"): Painter {
   const { data, width, channels } = image;
   const [across, down] = [oval.columns, oval.rows].map((span) =>
-    divide(span, Math.max(2, oval.side / CELLS[style])),
+    divide(span, Math.max(2, oval.side / CELLS)),
   );
   const { stride, means } = meansOf(image, across, down);
   const [columns, rows] = [across, down].map((axis) =>

@@ -2,8 +2,8 @@
 import type { Detection, DetectOptions } from "@svmface/detector";
 import { sizesFor } from "@svmface/detector/engine";
 import { type AnyModel, checkDetectOptions, createMixedDetector } from "@svmface/detector/internal";
-import { type Image, iou, type Size, sharedArea } from "@svmface/image";
-import { checkImage } from "@svmface/image/internal";
+import { type Image, iou, type Size, sharedArea, sizeOf } from "@svmface/image";
+import { checkImage, squareAround } from "@svmface/image/internal";
 
 export interface Findings {
   /** The places to cover, best first. */
@@ -19,7 +19,7 @@ export type Search = (image: Image, frame?: number) => Findings;
  * A wrong cover costs its area, so the score that earns one is `perShare` times its share of the picture, within two
  * limits. These were chosen on validation photos, for a score that is about the chance of being right.
  */
-const NEEDED_SCORE = { perShare: 2, least: 0.005, most: 0.1 };
+const NEEDED_SCORE = { perShare: 2, least: 0.005, most: 0.04 };
 /** Most faces are upright, so the score of one that is turned past so many degrees counts for this share. */
 const TURNS = [
   { past: 70, share: 0.1 },
@@ -52,7 +52,9 @@ function planFor(usual: number, { width, height }: Size, frame?: number) {
   };
 }
 
-const liesUnder = (box: Detection, cover: Detection) => sharedArea(box, cover) > 0.6 * box.width * box.height;
+/** A cover reaches past its box: it hides most of a square of 1.4 times its size. */
+const liesUnder = (box: Detection, cover: Detection) =>
+  sharedArea(box, squareAround(cover, 1.4 * sizeOf(cover))) > 0.6 * box.width * box.height;
 
 /** Each option that is given holds for every scan, as it would for a detector. */
 export function createSearch(model: AnyModel | readonly AnyModel[], options: DetectOptions): Search {

@@ -11,7 +11,8 @@ export interface Container {
   readonly sound: string;
 }
 
-const H264 = { video: "libx264 -preset superfast -crf 21", sound: "aac" };
+// The next preset takes twice as long, and this one leaves out the smoothing of block edges unless it is asked.
+const H264 = { video: "libx264 -preset ultrafast -crf 22 -deblock 0:0 -coder cabac", sound: "aac" };
 const CONTAINERS = new Map<string, Container>([
   [".mp4", { ...H264, format: "mp4", holds: /^(aac|mp3|e?ac3|alac)$/ }],
   [".mov", { ...H264, format: "mov", holds: /^(aac|mp3|e?ac3|alac|pcm_s\d+[lb]e)$/ }],
