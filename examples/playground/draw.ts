@@ -1,41 +1,66 @@
+import { download } from "./download.js";
 import type { Analysis } from "./worker.js";
 
 const BOX_COLOUR = "#19e68c";
-/** The longer side of a canvas, in its own pixels. */
-const SIDE = 1000;
+/** The most of the window's height that a picture takes. */
+const TALLEST = 0.72;
+/** The size of a score's tag, in CSS pixels. */
+const TAG = { width: 30, height: 15 };
 /** A model of the thesis's kind has dozens of stages, which the legend lumps into this many lines. */
 const LEGEND_LINES = 8;
 
-/** Shows the picture on the canvas, and returns its context with the scale from the picture's pixels to its own. */
+/** Shows the picture as large as fits. The context then counts in CSS pixels, of which `scale` make one of the picture's. */
 function start(canvas: HTMLCanvasElement, picture: ImageBitmap) {
-  const scale = SIDE / Math.max(picture.width, picture.height);
-  canvas.width = Math.ceil(picture.width * scale);
-  canvas.height = Math.ceil(picture.height * scale);
+  const room = (canvas.parentElement as HTMLElement).clientWidth;
+  const scale = Math.min(room / picture.width, (TALLEST * innerHeight) / picture.height);
+  const [width, height] = [picture.width * scale, picture.height * scale];
+  canvas.width = Math.ceil(width * devicePixelRatio);
+  canvas.height = Math.ceil(height * devicePixelRatio);
+  canvas.style.width = `${width}px`;
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  context.scale(devicePixelRatio, devicePixelRatio);
   context.imageSmoothingQuality = "high";
-  context.drawImage(picture, 0, 0, canvas.width, canvas.height);
-  return { context, scale };
+  context.drawImage(picture, 0, 0, width, height);
+  return { context, scale, width, height };
 }
 
-export function drawDetections(canvas: HTMLCanvasElement, { picture, detections }: Analysis): void {
-  const { context, scale } = start(canvas, picture);
-  context.font = "600 24px system-ui, sans-serif";
-  context.lineWidth = 4;
-  for (const { x, y, width, height, score, landmarks } of detections) {
+export function drawDetections(canvas: HTMLCanvasElement, { picture, detections, hidden }: Analysis): void {
+  const { context, scale, width: right } = start(canvas, picture);
+  if (hidden) return;
+  context.font = "600 11px system-ui, sans-serif";
+  context.textAlign = "center";
+  context.lineWidth = 2;
+  // The best are drawn last, and so on top.
+  for (const { x, y, width, height, score, landmarks } of detections.toReversed()) {
     context.strokeStyle = context.fillStyle = BOX_COLOUR;
     context.strokeRect(x * scale, y * scale, width * scale, height * scale);
-    if (width * scale > 70) {
-      context.fillRect(x * scale - 2, y * scale - 30, 70, 30);
-      context.fillStyle = "#06130d";
-      context.fillText(score.toFixed(2), x * scale + 4, y * scale - 6, 58);
-    }
-    context.fillStyle = BOX_COLOUR;
     for (const point of landmarks) {
       context.beginPath();
-      context.arc(point.x * scale, point.y * scale, Math.max(2, (width * scale) / 28), 0, 2 * Math.PI);
+      context.arc(point.x * scale, point.y * scale, Math.min(4, (width * scale) / 28), 0, 2 * Math.PI);
       context.fill();
     }
+    const left = Math.max(0, Math.min(right - TAG.width, x * scale - 1));
+    const top = Math.max(0, y * scale - TAG.height);
+    context.fillRect(left, top, TAG.width, TAG.height);
+    context.fillStyle = "#06130d";
+    context.fillText(score.toFixed(2), left + TAG.width / 2, top + TAG.height - 4, TAG.width);
   }
+}
+
+/** Shows each crop as a button that downloads it. */
+export function drawCrops(list: HTMLElement, { crops = [] }: Analysis): void {
+  const buttons = crops.map((crop, i) => {
+    const canvas = Object.assign(document.createElement("canvas"), {
+      width: crop.width,
+      height: crop.height,
+    });
+    canvas.getContext("2d")?.putImageData(crop, 0, 0);
+    const button = Object.assign(document.createElement("button"), { ariaLabel: `Download crop ${i + 1}` });
+    button.append(canvas, "Download");
+    button.onclick = () => download(`crop-${i + 1}.jpg`, canvas);
+    return button;
+  });
+  list.replaceChildren(...buttons);
 }
 
 /** From dark blue for a window that the first stage rejects, to yellow for one that passes the last. */
@@ -48,13 +73,13 @@ export function drawRejections(
   canvas: HTMLCanvasElement,
   { picture, rejections, stageSizes }: Analysis,
 ): void {
-  const { context } = start(canvas, picture);
+  const { context, width, height } = start(canvas, picture);
   const { columns, rows, depths, counts } = rejections;
-  const [across, down] = [canvas.width / columns, canvas.height / rows];
+  const [across, down] = [width / columns, height / rows];
   // Most tiles are rejected at once, so their colour is laid over all.
   counts.forEach((_, depth) => {
     context.fillStyle = colourOf(depth, stageSizes.length);
-    if (depth === 0) context.fillRect(0, 0, canvas.width, canvas.height);
+    if (depth === 0) context.fillRect(0, 0, width, height);
     else
       for (let at = depths.indexOf(depth); at >= 0; at = depths.indexOf(depth, at + 1))
         context.fillRect((at % columns) * across, Math.floor(at / columns) * down, 0.9 * across, 0.9 * down);
@@ -75,7 +100,8 @@ export function drawLegend(list: HTMLElement, { rejections: { counts }, stageSiz
   const lines: HTMLElement[] = [];
   for (let from = 0, step = Math.ceil(stages / LEGEND_LINES); from < stages; from += step) {
     const to = Math.min(stages, from + step);
-    lines.push(line(`Rejected by ${stageSizes[to - 1]} vectors`, from, to));
+    const which = to - from === 1 ? `stage ${to}` : `stages ${from + 1}–${to}`;
+    lines.push(line(`Rejected at ${which}, after ${stageSizes[to - 1]} comparisons`, from, to));
   }
-  list.replaceChildren(...lines, line("Passed on as a candidate", stages, stages + 1));
+  list.replaceChildren(...lines, line("Passed, to be checked more closely", stages, stages + 1));
 }

@@ -1,127 +1,141 @@
-import { transfer, wrap } from "comlink";
-import { drawDetections, drawLegend, drawRejections } from "./draw.js";
-import type { Analysis, Api } from "./worker.js";
+import { transfer } from "comlink";
+import { createCamera } from "./camera.js";
+import { download } from "./download.js";
+import { drawCrops, drawDetections, drawLegend, drawRejections } from "./draw.js";
+import { BUILT_IN_MODELS } from "./models.js";
+import { byId, connect, createRunner, showError } from "./page.js";
+import { createSettings } from "./settings.js";
+import type { Analysis, Api, Job } from "./worker.js";
 
-const byId = <Kind extends HTMLElement>(id: string) => document.getElementById(id) as Kind;
-const worker = wrap<Api>(new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }));
-const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
+const worker = connect<Api>(new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }));
+const [models, jobs] = [byId<HTMLSelectElement>("models"), byId<HTMLSelectElement>("job")];
+const runner = createRunner(analyse, show);
+const settings = createSettings(runner.change);
+const camera = createCamera({
+  onFrame: runner.repeat,
+  onError: showError,
+  onState(state) {
+    byId("camera").textContent = { off: "Camera", starting: "Starting the camera…", on: "Stop the camera" }[
+      state
+    ];
+    byId("camera").ariaPressed = String(state !== "off");
+    // A count for every frame would be read out without end.
+    byId("summary").ariaLive = state === "on" ? "off" : "polite";
+    if (state === "starting") return;
+    settings.reset(["minSize"]);
+    runner.change();
+  },
+});
 
 let photo: ImageBitmap | undefined;
-let camera: MediaStream | undefined;
-/** Only what the user has set; the rest follows the model and the picture. */
-let options: Record<string, number> = {};
-let [running, wanted] = [false, false];
+let shown: Analysis | undefined;
+/** How often a picture and a model have been chosen. A choice that is slow to load gives way to any later one. */
+const choices = { picture: 0, model: 0 };
 
-/** Runs an action, and puts any failure on the page. */
-async function attempt(action: () => Promise<unknown>, describe = (reason: string) => reason): Promise<void> {
-  byId("error").textContent = "";
-  await action().catch((error: Error) => {
-    byId("error").textContent = describe(error.message);
-  });
+async function analyse(): Promise<Analysis | undefined> {
+  const source = camera.source() ?? photo;
+  if (!source) return undefined;
+  const request = {
+    model: models.value,
+    job: jobs.value as Job,
+    options: { ...settings.chosen },
+    still: source === photo,
+  };
+  const picture = await createImageBitmap(source);
+  return worker.analyse(transfer(picture, [picture]), request);
 }
 
-function showSetting(id: string, value: number, text: string): void {
-  if (!(id in options)) byId<HTMLInputElement>(id).valueAsNumber = value;
-  (byId(id).nextElementSibling as HTMLOutputElement).value = text;
-}
-
-function show(analysis: Analysis): void {
-  const { picture, detections, label, milliseconds, threshold, minSize, rejections } = analysis;
-  const { maxRoll = 25 } = options;
-  byId("found").textContent = `${label}: ${detections.length} found`;
-  byId("time").textContent = `${milliseconds.toFixed(1)} ms for ${picture.width}×${picture.height}`;
-  byId("windows").textContent = `${rejections.counts.reduce((a, b) => a + b).toLocaleString("en")} windows`;
-  showSetting("threshold", threshold, threshold.toFixed(2));
-  showSetting("minSize", minSize, `${Math.round(minSize)} px`);
-  showSetting("maxRoll", maxRoll, `±${maxRoll}°`);
+function drawPictures(analysis: Analysis): void {
   drawDetections(byId("picture"), analysis);
   drawRejections(byId("stages"), analysis);
-  drawLegend(byId("legend"), analysis);
-  picture.close();
 }
 
-/** Analyses the photo, or the camera's frames. One picture is with the worker at a time, and it is always the latest. */
-async function refresh(): Promise<void> {
-  wanted = true;
-  if (running) return;
-  running = true;
+function show(analysis?: Analysis): void {
+  if (!analysis) return;
+  shown?.picture.close();
+  shown = analysis;
+  const { picture, detections, label, hidden, milliseconds, used, rejections } = analysis;
+  byId("summary").textContent = `${label}: ${detections.length} ${hidden ? "hidden" : "found"}`;
+  byId("time").textContent = `${milliseconds.toFixed(1)} ms for ${picture.width}×${picture.height}`;
+  byId("windows").textContent = `${rejections.counts.reduce((a, b) => a + b).toLocaleString("en")} windows`;
+  byId("hiding").hidden = !hidden;
+  settings.show(used);
+  drawPictures(analysis);
+  drawCrops(byId("crops"), analysis);
+  drawLegend(byId("legend"), analysis);
+}
+
+/** Starts a choice, and returns a function that says whether it is still the latest. */
+function choose(kind: keyof typeof choices): () => boolean {
+  const choice = ++choices[kind];
+  showError();
+  return () => choice === choices[kind];
+}
+
+async function openPhoto(name: string, file: Blob | Promise<Blob>): Promise<void> {
+  const isLatest = choose("picture");
+  const picture = await Promise.resolve(file)
+    .then((blob) => createImageBitmap(blob))
+    .catch(() => undefined);
+  // Even an overtaken photo is better than none to go back to when the camera stops.
+  photo ??= picture;
+  if (!isLatest()) return;
+  if (!picture) return showError(`${name} is not an image that this browser can read.`);
+  photo = picture;
+  camera.stop();
+  // A size in pixels suits only the photo that it was chosen for.
+  settings.reset(["minSize"]);
+  runner.change();
+}
+
+function useModel(): void {
+  settings.reset();
+  runner.change();
+}
+
+async function openModel(file: File): Promise<void> {
+  const isLatest = choose("model");
   try {
-    while (wanted) {
-      wanted = false;
-      const source = camera ? video : photo;
-      if (!source) return;
-      const picture = await createImageBitmap(source);
-      show(await worker.analyse(transfer(picture, [picture]), options, source === photo));
-    }
+    const id = await worker.addModel(await file.arrayBuffer());
+    models.add(new Option(file.name, id));
+    if (!isLatest()) return;
+    models.value = id;
+    useModel();
   } catch (error) {
-    byId("error").textContent = (error as Error).message;
-  } finally {
-    running = false;
+    if (isLatest()) showError(`Cannot load ${file.name}. ${(error as Error).message}`);
   }
 }
 
-function useCamera(stream?: MediaStream): void {
-  for (const track of camera?.getTracks() ?? []) track.stop();
-  camera = stream;
-  byId("camera").ariaPressed = String(Boolean(stream));
-  refresh();
-}
-
-async function startCamera(): Promise<void> {
-  const stream = await navigator.mediaDevices.getUserMedia({ video: true });
-  video.srcObject = stream;
-  await video.play();
-  useCamera(stream);
-  video.requestVideoFrameCallback(function onFrame() {
-    if (camera !== stream) return;
-    refresh();
-    video.requestVideoFrameCallback(onFrame);
-  });
-}
-
-async function usePhoto(file: Blob): Promise<void> {
-  photo = await createImageBitmap(file);
-  useCamera(undefined);
-}
-
-const openPhoto = (file: File) =>
-  attempt(
-    () => usePhoto(file),
-    () => `${file.name} is not an image that this browser can read.`,
-  );
-
-const openModel = (file: File) =>
-  attempt(
-    async () => {
-      await worker.loadModel(await file.arrayBuffer());
-      options = {};
-      refresh();
-    },
-    (reason) => `Cannot load ${file.name}. ${reason}`,
-  );
-
-for (const [id, open] of Object.entries({ photo: openPhoto, model: openModel })) {
+for (const [id, open] of Object.entries({
+  photo: (file: File) => openPhoto(file.name, file),
+  model: openModel,
+})) {
   const input = byId<HTMLInputElement>(id);
   input.onchange = () => {
     if (input.files?.[0]) open(input.files[0]);
     input.value = "";
   };
 }
-byId("camera").onclick = () =>
-  camera ? useCamera(undefined) : attempt(startCamera, (reason) => `Cannot use the camera: ${reason}`);
-byId("options").oninput = ({ target }) => {
-  const { id, valueAsNumber } = target as HTMLInputElement;
-  options[id] = id === "maxRoll" ? Math.min(180, valueAsNumber) : valueAsNumber;
-  refresh();
-};
+addEventListener("resize", () => shown && drawPictures(shown));
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  for (const file of event.dataTransfer?.files ?? [])
-    (/\.svmf$/i.test(file.name) ? openModel : openPhoto)(file);
+  for (const file of event.dataTransfer?.files ?? []) {
+    if (/\.svmf$/i.test(file.name)) openModel(file);
+    else openPhoto(file.name, file);
+  }
 });
+byId("camera").onclick = () => {
+  choose("picture");
+  camera.toggle();
+};
+models.onchange = () => {
+  choose("model");
+  useModel();
+};
+jobs.onchange = runner.change;
+byId("download").onclick = () => shown && download("hidden.jpg", shown.picture);
 
-attempt(async () => {
-  const sample = await (await fetch(new URL("../demo/astronaut.jpg", import.meta.url))).blob();
-  if (!photo && !camera) await usePhoto(sample);
-});
+for (const name of Object.keys(BUILT_IN_MODELS)) models.add(new Option(name));
+const sample = fetch(new URL("../demo/astronaut.jpg", import.meta.url)).then((response) => response.blob());
+openPhoto("The sample photo", sample);

@@ -14,7 +14,7 @@ export interface Rejections {
 /** Runs the upright scan alone, and notes how far each window gets. */
 export function traceRejections(
   engine: Engine,
-  model: Model,
+  model: Pick<Model, "scan" | "defaults">,
   image: Image,
   options: DetectOptions,
 ): Rejections {
