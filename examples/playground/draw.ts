@@ -101,7 +101,7 @@ export function drawLegend(list: HTMLElement, { rejections: { counts }, stageSiz
   for (let from = 0, step = Math.ceil(stages / LEGEND_LINES); from < stages; from += step) {
     const to = Math.min(stages, from + step);
     const which = to - from === 1 ? `stage ${to}` : `stages ${from + 1}–${to}`;
-    lines.push(line(`Rejected at ${which}, after ${stageSizes[to - 1]} comparisons`, from, to));
+    lines.push(line(`Rejected at ${which} (${stageSizes[to - 1]} comparisons)`, from, to));
   }
   list.replaceChildren(...lines, line("Passed, to be checked more closely", stages, stages + 1));
 }

@@ -35,6 +35,8 @@ async function open(context, { path = "", prepare = undefined, first = /face: [1
 /** Runs in the page. It keeps the camera's tracks, and holds each stream back while `held` is a pending promise. */
 function watchCamera() {
   const { mediaDevices } = navigator;
+  // The blank page that a tab starts with has none.
+  if (!mediaDevices) return;
   const open = mediaDevices.getUserMedia.bind(mediaDevices);
   globalThis.tracks = [];
   mediaDevices.getUserMedia = async (constraints) => {
