@@ -4,8 +4,8 @@ import type { Analysis } from "./worker.js";
 const BOX_COLOUR = "#19e68c";
 /** The most of the window's height that a picture takes. */
 const TALLEST = 0.72;
-/** The size of a score's tag, in CSS pixels. */
-const TAG = { width: 30, height: 15 };
+/** A box's tag, in CSS pixels. */
+const TAG = { height: 15, padding: 4, widest: 160 };
 /** A model of the thesis's kind has dozens of stages, which the legend lumps into this many lines. */
 const LEGEND_LINES = 8;
 
@@ -30,8 +30,10 @@ export function drawDetections(canvas: HTMLCanvasElement, { picture, detections,
   context.font = "600 11px system-ui, sans-serif";
   context.textAlign = "center";
   context.lineWidth = 2;
+  // The summary names a lone label, and a crowd has no room to repeat it.
+  const named = detections.some(({ label }) => label !== detections[0].label);
   // The best are drawn last, and so on top.
-  for (const { x, y, width, height, score, landmarks } of detections.toReversed()) {
+  for (const { x, y, width, height, score, label, landmarks } of detections.toReversed()) {
     context.strokeStyle = context.fillStyle = BOX_COLOUR;
     context.strokeRect(x * scale, y * scale, width * scale, height * scale);
     for (const point of landmarks) {
@@ -39,11 +41,14 @@ export function drawDetections(canvas: HTMLCanvasElement, { picture, detections,
       context.arc(point.x * scale, point.y * scale, Math.min(4, (width * scale) / 28), 0, 2 * Math.PI);
       context.fill();
     }
-    const left = Math.max(0, Math.min(right - TAG.width, x * scale - 1));
+    const text = named ? `${label} ${score.toFixed(2)}` : score.toFixed(2);
+    const textWidth = Math.min(TAG.widest, context.measureText(text).width);
+    const tagWidth = textWidth + 2 * TAG.padding;
+    const left = Math.max(0, Math.min(right - tagWidth, x * scale - 1));
     const top = Math.max(0, y * scale - TAG.height);
-    context.fillRect(left, top, TAG.width, TAG.height);
+    context.fillRect(left, top, tagWidth, TAG.height);
     context.fillStyle = "#06130d";
-    context.fillText(score.toFixed(2), left + TAG.width / 2, top + TAG.height - 4, TAG.width);
+    context.fillText(text, left + tagWidth / 2, top + TAG.height - TAG.padding, textWidth);
   }
 }
 

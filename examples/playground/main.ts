@@ -50,12 +50,20 @@ function drawPictures(analysis: Analysis): void {
   drawRejections(byId("stages"), analysis);
 }
 
+/** How many there are of each label, the commonest first. */
+function summaryOf({ detections, label, hidden }: Analysis): string {
+  const counts = new Map<string, number>(detections.length > 0 ? [] : [[label, 0]]);
+  for (const each of detections) counts.set(each.label, (counts.get(each.label) ?? 0) + 1);
+  const parts = [...counts].sort(([, a], [, b]) => b - a).map(([name, count]) => `${name}: ${count}`);
+  return `${parts.join(", ")} ${hidden ? "hidden" : "found"}`;
+}
+
 function show(analysis?: Analysis): void {
   if (!analysis) return;
   shown?.picture.close();
   shown = analysis;
-  const { picture, detections, label, hidden, milliseconds, used, rejections } = analysis;
-  byId("summary").textContent = `${label}: ${detections.length} ${hidden ? "hidden" : "found"}`;
+  const { picture, hidden, milliseconds, used, rejections } = analysis;
+  byId("summary").textContent = summaryOf(analysis);
   byId("time").textContent = `${milliseconds.toFixed(1)} ms for ${picture.width}×${picture.height}`;
   byId("windows").textContent = `${rejections.counts.reduce((a, b) => a + b).toLocaleString("en")} windows`;
   byId("hiding").hidden = !hidden;

@@ -196,8 +196,45 @@ test("a small face at the top edge has its whole score drawn", async (context) =
   await sees("ms for 1890×490");
   const { text, x, y } = await page.evaluate(() => globalThis.drawn);
   expect(text).toMatch(/^[01]\.\d\d$/);
-  expect([x >= 15 && x < 50, y >= 11 && y < 20]).toEqual([true, true]);
+  expect([x >= 12 && x < 50, y >= 11 && y < 20]).toEqual([true, true]);
   expect((await page.locator("#picture").boundingBox()).width).toBeGreaterThan(700);
+});
+
+/** Runs in the page. It makes the best detection of every result a cat, and keeps the texts that are drawn. */
+function relabel() {
+  const listen = Worker.prototype.addEventListener;
+  globalThis.Worker = class extends Worker {
+    constructor(...parameters) {
+      super(...parameters);
+      listen.call(this, "message", ({ data }) => Object.assign(data.value.detections[0], { label: "cat" }));
+    }
+  };
+  globalThis.texts = [];
+  CanvasRenderingContext2D.prototype.fillText = (text) => globalThis.texts.push(text);
+}
+
+test("each detection is counted and tagged under its own label", async (context) => {
+  const { page, sees, choose } = await open(context, { prepare: relabel, first: /cat: 1/ });
+  const three = sharp(ASTRONAUT).extend({ right: 640, extendWith: "repeat" });
+  await choose("#photo", "three.png", await three.png().toBuffer());
+  await page.fill("#threshold", "0.5");
+  await sees("face: 2, cat: 1 found");
+  const tags = await page.evaluate(() => globalThis.texts.slice(-3));
+  expect(tags.map((tag) => tag.replace(/ [01]\.\d\d$/, ""))).toEqual(["face", "face", "cat"]);
+});
+
+test("a phone gets no sideways scrolling, and sliders that a finger can hold", async (context) => {
+  for (const [path, first] of [
+    ["", /face: [1-9] found/],
+    ["svm.html", /\d+ support vectors$/],
+  ]) {
+    const { page } = await open(context, { path, first });
+    await page.setViewportSize({ width: 360, height: 700 });
+    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), POLL).toBe(360);
+    const heights = await page.getByRole("slider").evaluateAll((all) => all.map((one) => one.offsetHeight));
+    expect(heights.length).toBeGreaterThan(1);
+    expect(Math.min(...heights)).toBeGreaterThanOrEqual(40);
+  }
 });
 
 test("a hidden photo and a crop can be downloaded", async (context) => {

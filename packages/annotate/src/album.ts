@@ -66,7 +66,7 @@ export async function openAlbum(path: string, options: AnnotateOptions) {
   for (const { file, pictures } of listed.length === 0 ? others : [])
     onWarning?.(`${file} already lists ${pictures} of these pictures. The page offers to edit it instead.`);
   const previewOf = createPreviews(models, search);
-  /** What each label of the options and the models is called now; undefined once it is removed. */
+  /** What each label that was offered or renamed is called now; undefined once it is removed. */
   const aliases = new Map<string | undefined, string | undefined>(
     [...names, ...models.map(({ label }) => label)].map((name) => [name, name]),
   );
@@ -106,6 +106,8 @@ export async function openAlbum(path: string, options: AnnotateOptions) {
       async rename({ from, to }: Renaming): Promise<void> {
         demand(to === undefined || (typeof to === "string" && to.trim() !== ""), "The label", to, "a name");
         await editor.renameLabel(from, to?.trim());
+        // A model may suggest labels besides the one that it is named for.
+        if (!aliases.has(from)) aliases.set(from, from);
         for (const [name, alias] of aliases) if (alias === from) aliases.set(name, to?.trim());
       },
     };
