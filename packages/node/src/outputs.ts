@@ -1,8 +1,9 @@
 // The one rule for every command: a file is replaced only if it is our own earlier output of that kind, and an input never is.
+import type { BigIntStats } from "node:fs";
 import { open } from "node:fs/promises";
 import { checkOptions, demand } from "@svmface/checks";
 import { fileError, identityOf, statOf } from "./files.js";
-import { isSigned, type MediaKind } from "./signature.js";
+import { hasMarkedTime, isSigned, type MediaKind } from "./signature.js";
 import { streamAt, targetOf } from "./write-file.js";
 
 export type OutputKind = MediaKind | "report" | "detector" | "SVM" | "list of predictions" | "range file";
@@ -18,10 +19,11 @@ export interface OutputOptions {
   readonly classes?: readonly (string | number)[];
 }
 
-/** A file's whole lines among its first bytes, and its last bytes. */
-interface Ends {
+/** A file's whole lines among its first bytes, its last bytes, and whether its time has our mark. */
+interface Sample {
   readonly start: string;
   readonly end: Buffer;
+  readonly marked: boolean;
 }
 
 /** Every page that we write has this near its start. */
@@ -32,8 +34,8 @@ const SAMPLE_BYTES = 2 ** 16;
 export const isModel = (start: string, kind: string): boolean =>
   start.startsWith("SVMF") && start.slice(0, 64).includes(`{"kind":"${kind}"`);
 
-/** Predictions must stay as LIBSVM writes them, so they cannot be signed: each line is a class, or a class and its probabilities. */
-function isPredictions({ start }: Ends, classes: OutputOptions["classes"] = []): boolean {
+/** Whether each line is a class, or a class and its probabilities. */
+function isPredictions(start: string, classes: OutputOptions["classes"] = []): boolean {
   const known = new Set(classes.map(String));
   const isPrediction = (text: string) => known.has(text) || /^-?\d+(\.\d+)?(e[-+]\d+)?$/.test(text);
   const [first, ...rest] = start.split("\n").slice(0, -1);
@@ -41,18 +43,19 @@ function isPredictions({ start }: Ends, classes: OutputOptions["classes"] = []):
   return rest.length > 0 && rest.every((line) => /\S( \d[\d.e-]*){2,}$/.test(line));
 }
 
-const RECOGNISERS: Record<OutputKind, (file: Ends, classes: OutputOptions["classes"]) => boolean> = {
+const RECOGNISERS: Record<OutputKind, (file: Sample, classes: OutputOptions["classes"]) => boolean> = {
   drawing: ({ end }) => isSigned(end, "drawing"),
   "redacted copy": ({ end }) => isSigned(end, "redacted copy"),
   crop: ({ end }) => isSigned(end, "crop"),
   report: ({ start }) => start.slice(0, 256).includes(GENERATOR_TAG),
   detector: ({ start }) => isModel(start, "detector"),
-  SVM: ({ start }) => isModel(start, "svm") || /^svm_type \w+\r?\nkernel_type /.test(start),
-  "list of predictions": isPredictions,
-  "range file": ({ start }) => /^(y\n.+\n.+\n)?x\n[-\d.e+]+ [-\d.e+]+\n/.test(start),
+  SVM: ({ start, marked }) => isModel(start, "svm") || (marked && /^svm_type \w+\nkernel_type /.test(start)),
+  "list of predictions": ({ start, marked }, classes) => marked && isPredictions(start, classes),
+  "range file": ({ start, marked }) => marked && /^(y\n.+\n.+\n)?x\n[-\d.e+]+ [-\d.e+]+\n/.test(start),
 };
 
-async function readEnds(path: string, size: number): Promise<Ends> {
+async function readSample(path: string, stats: BigIntStats): Promise<Sample> {
+  const size = Number(stats.size);
   const file = await open(path);
   const length = Math.min(size, SAMPLE_BYTES);
   const readAt = async (position: number) =>
@@ -62,6 +65,7 @@ async function readEnds(path: string, size: number): Promise<Ends> {
     return {
       start: size > length ? start.replace(/(?<=\n)[^\n]*$/, "") : start,
       end: await readAt(size - length),
+      marked: hasMarkedTime(stats),
     };
   } finally {
     await file.close();
@@ -80,7 +84,7 @@ async function checkOutput(
   if (!existing?.isFile()) return;
   if (inputs.has(identityOf(existing))) throw new Error("it is also an input");
   if (force || existing.size === 0n || (await streamAt(path))) return;
-  if (!RECOGNISERS[kind](await readEnds(target, Number(existing.size)), classes))
+  if (!RECOGNISERS[kind](await readSample(target, existing), classes))
     throw new Error(`it is already there, and is no ${kind} that svmface wrote; --force replaces it`);
 }
 

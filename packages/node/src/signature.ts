@@ -1,5 +1,12 @@
-// A picture or a video that we write ends in a few bytes that say so. A tag in its metadata would not do: editors carry
+// How we know a file that we wrote.
+//
+// A picture or a video ends in a few bytes that say so. A tag in its metadata would not do: editors carry
 // tags over into the user's own work, whereas they drop these bytes; and a redacted copy is to have no tags.
+//
+// LIBSVM's formats have no room for that, and right predictions are byte for byte a user's labels. So the mark is in the
+// last digits of the file's modification time, which any other program's write replaces.
+import type { BigIntStats } from "node:fs";
+import { stat, utimes } from "node:fs/promises";
 
 /** What a picture or a video was made for. */
 export type MediaKind = "drawing" | "redacted copy" | "crop";
@@ -17,3 +24,18 @@ export function signatureFor(path: string, kind: MediaKind): Buffer {
 /** Whether a file's last bytes are those of `signatureFor`. */
 export const isSigned = (end: Buffer, kind: MediaKind): boolean =>
   end.subarray(-textOf(kind).length).equals(textOf(kind));
+
+/** A marked time, in microseconds, leaves this remainder. The period is about a tick of a file system's clock. */
+const MARK = { period: 10_000n, remainder: 7_919n };
+
+const pastMark = ({ mtimeNs }: BigIntStats) => (mtimeNs / 1000n - MARK.remainder) % MARK.period;
+
+/** Sets a file's modification time back to the last marked one. */
+export async function markTime(path: string): Promise<void> {
+  const stats = await stat(path, { bigint: true });
+  const microseconds = Number(stats.mtimeNs / 1000n - pastMark(stats));
+  // The half keeps the rounding of seconds inside that microsecond.
+  await utimes(path, stats.atime, (microseconds + 0.5) / 1e6);
+}
+
+export const hasMarkedTime = (stats: BigIntStats): boolean => pastMark(stats) === 0n;

@@ -3,6 +3,7 @@ import { fstatSync } from "node:fs";
 import { appendFile, mkdir, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { fileError, identityOf, statOf } from "./files.js";
+import { markTime } from "./signature.js";
 
 /** The file that a path will name once its folders are made, with every link and `..` resolved. */
 export function targetOf(path: string): Promise<string> {
@@ -62,7 +63,9 @@ export async function writeFileSafely(path: string, data: string | Uint8Array): 
   };
   const append = await streamAt(path);
   if (append) return append(data).catch(fail);
-  await writeThroughDraft(path, (draft, mode) =>
-    writeFile(draft, data, { flag: "wx", flush: true, mode }).catch(fail),
-  );
+  await writeThroughDraft(path, async (draft, mode) => {
+    await writeFile(draft, data, { flag: "wx", flush: true, mode }).catch(fail);
+    // Where times cannot be set, the file is only harder to replace.
+    await markTime(draft).catch(() => {});
+  });
 }

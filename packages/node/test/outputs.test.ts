@@ -1,4 +1,4 @@
-import { existsSync, linkSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, linkSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { encodeModel } from "@svmface/detector";
 import { faceModel } from "@svmface/face";
@@ -29,9 +29,23 @@ test.for([
   ["a page", "<!doctype html>\n<title>Mine</title>", []],
   ["a photo", readFileSync(ASTRONAUT), []],
 ])("%s is replaced only by its own kind, or by force", async ([, content, kinds]) => {
-  const path = join(folderOf({ file: content }), "file");
+  const path = join(folderOf(), "file");
+  await writeFileSafely(path, content);
   expect(await kindsThatReplace(path, { classes: ["big cat"] })).toEqual(kinds);
   expect(await kindsThatReplace(path, { force: true })).toEqual(KINDS);
+});
+
+test.for([
+  ["list of predictions", "1\n-1\n"],
+  ["SVM", formatLibsvmModel(svm)],
+  ["range file", "x\n-1 1\n1 0 5\n"],
+])("a %s is not ours once another program writes the same bytes", async ([kind, content]) => {
+  const path = join(folderOf(), "file");
+  await writeFileSafely(path, content);
+  renameSync(path, `${path}.moved`);
+  await checkOutputs([`${path}.moved`], { kind });
+  writeFileSync(`${path}.moved`, content);
+  await expect(checkOutputs([`${path}.moved`], { kind })).rejects.toThrow("--force");
 });
 
 test.for(["jpg", "png", "webp", "gif", "tif", "avif"])(
