@@ -22,7 +22,7 @@ import {
 import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
 import { type FileArguments, findInputs, outputsFor, recursiveOption } from "./files.js";
 import { MOUTH, modelFilesOf, modelsOf } from "./models.js";
-import { createMouthReader, type FaceWithMouth } from "./mouths.js";
+import { checkMouthsCanBeRead, createMouthReader, type FaceWithMouth } from "./mouths.js";
 import { isListening, print, reportFailure, warn } from "./terminal.js";
 
 interface DetectArguments extends SearchArguments, ExecutorArguments, FileArguments {
@@ -102,6 +102,7 @@ async function detect(paths: string[], args: DetectArguments): Promise<void> {
   // Mouths are read in the faces of the other models, or of the default one.
   const finders = args.model?.filter((name) => name !== MOUTH);
   const models = await modelsOf({ model: finders?.length ? finders : undefined });
+  if (args.model?.includes(MOUTH)) checkMouthsCanBeRead(models);
   const inputs = await findInputs(paths, args);
   const files = inputs.map(({ file }) => file);
   const outputs = args.out === undefined ? undefined : await outputsFor(inputs, args.out);

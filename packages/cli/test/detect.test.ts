@@ -108,3 +108,13 @@ test("the component and mouth models give what their functions do", async () => 
   const [face] = detectFaces(image);
   expect(await detect("mouth")).toEqual([{ ...face, mouth: classifyMouth(image, face) }]);
 });
+
+test("the mouth model is refused where no model places a mouth", async () => {
+  const detect = (...models) =>
+    svmface(["detect", ASTRONAUT, ...models.flatMap((name) => ["--model", name])]);
+  expect(await detect("components", "mouth")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("add --model face"),
+  });
+  expect((await detect("components", "face", "mouth")).stdout).toContain("mouth open");
+});
