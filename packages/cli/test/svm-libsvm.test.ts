@@ -6,18 +6,18 @@ import { clouds, largestDifference } from "../../smo/test/data.js";
 import { needsProgram } from "../../tooling/needs.js";
 import { at, libsvm, numbersIn, svmface, valuesOf, write } from "./svm-command.js";
 
-const [ours, theirs, output] = ["ours.model", "theirs.model", "output"].map(at);
+const [ours, theirs, output, theirOutput] = ["ours.model", "theirs.model", "output", "theirs.out"].map(at);
 const three = clouds(90, [3, 1, 2], { spread: 1 });
 const data = write("three", formatLibsvmData(three));
 const unseen = clouds(60, [3, 1, 2], { spread: 1, seed: 1 });
-const predictions = () => numbersIn(readFileSync(output, "utf8"));
+const predictions = (path = output) => numbersIn(readFileSync(path, "utf8"));
 
 /** Each program must read the other's model, and all must predict alike. */
 async function expectSamePredictions(rows, ...flags) {
-  libsvm("predict", ...flags, rows, theirs, output);
-  const expected = predictions();
-  libsvm("predict", ...flags, rows, ours, output);
-  expect(largestDifference(expected, predictions())).toBeLessThan(0.01);
+  libsvm("predict", ...flags, rows, theirs, theirOutput);
+  const expected = predictions(theirOutput);
+  libsvm("predict", ...flags, rows, ours, theirOutput);
+  expect(largestDifference(expected, predictions(theirOutput))).toBeLessThan(0.01);
   for (const model of [ours, theirs]) {
     await svmface("predict", ...flags, rows, model, output);
     expect(largestDifference(expected, predictions())).toBeLessThan(0.01);
@@ -79,7 +79,7 @@ test("a regression's -b 1 gives the scale of its errors", async (context) => {
   const [expected] = valuesOf(libsvm("train", ...flags, data, theirs), "sigma");
   const [sigma] = valuesOf((await svmface("train", ...flags, data, ours)).printed, "sigma");
   expect(Math.abs(sigma / expected - 1)).toBeLessThan(0.15);
-  expect(valuesOf(libsvm("predict", "-b", "1", data, ours, output), "sigma")).toEqual([sigma]);
+  expect(valuesOf(libsvm("predict", "-b", "1", data, ours, theirOutput), "sigma")).toEqual([sigma]);
   expect(valuesOf((await svmface("predict", "-b", "1", data, theirs, output)).printed, "sigma")).toEqual([
     expected,
   ]);
@@ -114,8 +114,8 @@ test("a range file scales the rows for LIBSVM's model, and for training", async 
   needsProgram(context, "svm-scale");
   const scaled = write("scaled", libsvm("scale", "-l", "0", "-s", at("range"), wide));
   libsvm("train", "-c", "10", scaled, theirs);
-  libsvm("predict", scaled, theirs, output);
-  const expected = predictions();
+  libsvm("predict", scaled, theirs, theirOutput);
+  const expected = predictions(theirOutput);
   await svmface("predict", "--range", at("range"), wide, theirs, output);
   expect(predictions()).toEqual(expected);
   const { notes } = await svmface("train", "-c", "10", "--range", at("range"), wide, ours);

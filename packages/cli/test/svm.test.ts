@@ -7,7 +7,7 @@ import { agreement, clouds, largestDifference } from "../../smo/test/data.js";
 import { needsProgram, needsShared } from "../../tooling/needs.js";
 import { at, libsvm, numbersIn, svmface as run, valuesOf, write } from "./svm-command.js";
 
-const [ours, theirs, output] = ["ours.model", "theirs.model", "output"].map(at);
+const [ours, theirs, output, theirOutput] = ["ours.model", "theirs.model", "output", "theirs.out"].map(at);
 const svmface = async (...args) => (await run(...args)).printed;
 
 /** Trains with both programs, and predicts with both on each model. */
@@ -21,8 +21,8 @@ async function compare(data, flags) {
   const regression = /-s [34]/.test(flags.join(" "));
   const results = [];
   for (const model of [ours, theirs]) {
-    const summary = libsvm("predict", data, model, output);
-    const reference = numbersIn(readFileSync(output, "utf8"));
+    const summary = libsvm("predict", data, model, theirOutput);
+    const reference = numbersIn(readFileSync(theirOutput, "utf8"));
     const own = await svmface("predict", data, model, output);
     expect(largestDifference(numbersIn(readFileSync(output, "utf8")), reference)).toBeLessThan(1e-4);
     expect(own.replace(/\d/g, "").trim()).toBe(summary.replace(/\d/g, "").trim());
@@ -55,8 +55,8 @@ test.for([
   ].map((log) => valuesOf(log, "obj")[0]);
   expect(objectives[0] / objectives[1]).toBeCloseTo(1, 4);
   const unseen = write("unseen", formatLibsvmData(clouds(1000, [1, -1], { columns: 13 })));
-  libsvm("predict", unseen, ours, output);
-  const reference = numbersIn(readFileSync(output, "utf8"));
+  libsvm("predict", unseen, ours, theirOutput);
+  const reference = numbersIn(readFileSync(theirOutput, "utf8"));
   await svmface("predict", unseen, theirs, output);
   expect(agreement(numbersIn(readFileSync(output, "utf8")), reference)).toBeGreaterThanOrEqual(0.999);
 });
@@ -79,8 +79,8 @@ test("gives LIBSVM's probabilities, from its models and from ours", async (conte
   await svmface("train", "-b", "1", data, ours);
   libsvm("train", "-b", "1", data, theirs);
   for (const model of [ours, theirs]) {
-    libsvm("predict", "-b", "1", data, model, output);
-    const reference = readFileSync(output, "utf8");
+    libsvm("predict", "-b", "1", data, model, theirOutput);
+    const reference = readFileSync(theirOutput, "utf8");
     await svmface("predict", "-b", "1", data, model, output);
     expect(readFileSync(output, "utf8")).toMatch(/^labels 5 2 9 1\n/);
     expect(largestDifference(numbersIn(readFileSync(output, "utf8")), numbersIn(reference))).toBeLessThan(
