@@ -5,7 +5,7 @@ import type { PartModel } from "./model.js";
 
 export type AnyModel = Model | PartModel;
 
-export const isPartModel = (model: AnyModel): model is PartModel => Boolean(model) && "voting" in model;
+export const isPartModel = (model: AnyModel): model is PartModel => "voting" in Object(model);
 
 /** A detector for models of both kinds. A part model is combined with a whole-object model that has its label. */
 export function createMixedDetector(model: AnyModel | readonly AnyModel[]): Detector {
