@@ -1,6 +1,6 @@
 import { defineModule, roundUp, type Workspace } from "@svmface/simd";
 import inlined, { type Exports } from "../../wasm/build.js";
-import { dot } from "./algebra.js";
+import { addScaled, dot } from "./algebra.js";
 
 type Loop = Exports["writeTerms" | "sumTerms"];
 type FieldWorkspace = Workspace<Exports>;
@@ -12,6 +12,9 @@ export const useWasm = (compiled: object): void => fieldModule.use(compiled);
 
 /** A field takes this many probes in the time of one. */
 export const LANES = 8;
+
+/** Past this squared length of a probe, the float32 product loses the distances to its neighbours. */
+const FAR = 2 ** 14;
 
 /** A vector in the units in which the kernel is exp(−‖x − z‖²). */
 export type Point = Float32Array;
@@ -85,6 +88,24 @@ function toReading(probe: Point, sums: Float32Array, lane: number): Reading {
   return { value, pull };
 }
 
+const isFar = (probe: Point) => dot(probe, probe) > FAR;
+
+/** Each point's offset from the probe, and the kernel's value there, by exact differences. */
+const compareExactly = (points: readonly Point[], probe: Point) =>
+  points.map((point) => {
+    const offset = addScaled(Float64Array.from(point), -1, probe);
+    return { offset, term: Math.exp(-dot(offset, offset)) };
+  });
+
+function readExactly(points: readonly Point[], weights: ArrayLike<number>, probe: Point): Reading {
+  const reading = { value: 0, pull: new Float64Array(probe.length) };
+  compareExactly(points, probe).forEach(({ offset, term }, i) => {
+    reading.value += weights[i] * term;
+    addScaled(reading.pull, weights[i] * term, offset);
+  });
+  return reading;
+}
+
 /** The field of `points` and `weights`. It lives in `workspace`, until the current scope ends. */
 export function createField(
   workspace: FieldWorkspace,
@@ -93,7 +114,10 @@ export function createField(
   weights: ArrayLike<number>,
 ): Field {
   const run = load(workspace, dimension, points, weights);
-  return (probes) => run(workspace.wasm.sumTerms, probes, toReading);
+  return (probes) =>
+    run(workspace.wasm.sumTerms, probes, (probe, sums, lane) =>
+      isFar(probe) ? readExactly(points, weights, probe) : toReading(probe, sums, lane),
+    );
 }
 
 /** For each probe, its kernel values with all the points. Unlike `kernelMatrix`, this lays the points out only once. */
@@ -101,7 +125,8 @@ export function createKernelRows(points: readonly Point[]): (probes: readonly Po
   const workspace = fieldModule.instantiate();
   const run = load(workspace, points[0].length, points, new Float32Array(points.length).fill(1));
   return (probes) =>
-    run(workspace.wasm.writeTerms, probes, (_, terms, lane) => {
+    run(workspace.wasm.writeTerms, probes, (probe, terms, lane) => {
+      if (isFar(probe)) return Float32Array.from(compareExactly(points, probe), ({ term }) => term);
       const row = new Float32Array(points.length);
       for (let i = 0; i < row.length; i++) row[i] = terms[i * LANES + lane];
       return row;
