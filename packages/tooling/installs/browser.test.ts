@@ -35,7 +35,7 @@ test("its bundle holds no trainer, no other library and nothing of Node's", () =
   const modules = chunks.flatMap(({ moduleIds }) => moduleIds);
   expect(modules.filter((id) => /node:|browser-external|dist\/build\./.test(id))).toEqual([]);
   const libraries = modules.flatMap((id) => /node_modules\/((@[^/]+\/)?[^/]+)/.exec(id)?.[1] ?? []);
-  const allowed = ["face", "detector", "rsv-cascade", "integral-image", "image", "kernel", "simd"];
+  const allowed = ["face", "checks", "detector", "rsv-cascade", "integral-image", "image", "kernel", "simd"];
   expect(libraries).toContain("@svmface/face");
   expect(libraries.filter((name) => !allowed.includes(name.replace("@svmface/", "")))).toEqual([]);
 });
