@@ -1,9 +1,11 @@
 // The entry of this package's WebAssembly module: it picks each generic loop's types from a format.
 import { dotFour, dotOne, listSteps } from "./dots";
 import { combine, exponentiate, weigh } from "./functions";
-import { encode, interleave } from "./layout";
+import { encode, encodeWhole, interleave } from "./layout";
 
+export { multiplyShorts } from "@svmface/simd/assembly/multiply";
 export { polynomial, scatter, sigmoid } from "./functions";
+export { encodeRounded } from "./layout";
 
 // A format is the size of a value: 1 for bytes, 4 for float32 and 8 for float64.
 
@@ -18,6 +20,13 @@ export function encodeRow(
   if (format === 1) return encode<u8>(cells, row, columns, count, centre);
   if (format === 4) return encode<f32>(cells, row, columns, count, centre);
   return encode<f64>(cells, row, columns, count, centre);
+}
+
+/** Like `encodeRow`, for all the first `count` columns. */
+export function encodeWholeRow(format: i32, cells: usize, row: usize, count: i32, centre: usize): f64 {
+  if (format === 1) return encodeWhole<u8>(cells, row, count, centre);
+  if (format === 4) return encodeWhole<f32>(cells, row, count, centre);
+  return encodeWhole<f64>(cells, row, count, centre);
 }
 
 export function interleaveRow(format: i32, panels: usize, index: i32, cells: usize, steps: i32): void {

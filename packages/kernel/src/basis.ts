@@ -5,6 +5,7 @@ import { compareByIndex } from "./indexed.js";
 import { readRow } from "./matrix.js";
 import { compareByPanels, PANEL } from "./panels.js";
 import type { Plan } from "./plan.js";
+import { compareAsShorts } from "./shorts.js";
 import type { CustomKernel } from "./types.js";
 import type { Vectors } from "./vectors.js";
 import type { Space } from "./wasm.js";
@@ -34,18 +35,20 @@ function compareByFunction({ space, vectors, rows, stride }: Basis, { evaluate }
   };
 }
 
+function comparerOf(basis: Basis): Compare {
+  const { measure, indexed, shortScale } = basis.plan;
+  if (measure.type === "custom") return compareByFunction(basis, measure);
+  if (measure.type === "gaussian" && shortScale) return compareAsShorts(basis, measure.gamma, shortScale);
+  return indexed ? compareByIndex(basis) : compareByPanels(basis);
+}
+
 /** Lays out the given rows of `vectors` in `space`, to be compared with any number of queries. */
 export function prepareBasis(space: Space, plan: Plan, vectors: Vectors, rows: Int32Array): Sweep {
   const stride = roundUp(rows.length, PANEL);
   // A batch shares each trip through the basis, but its results should stay in the processor's cache.
   const batch = Math.max(stride, vectors.shape[1]) <= 2 ** 15 ? 32 : 4;
   const basis = { space, plan, vectors, rows, stride, batch };
-  const compare =
-    plan.measure.type === "custom"
-      ? compareByFunction(basis, plan.measure)
-      : plan.indexed
-        ? compareByIndex(basis)
-        : compareByPanels(basis);
+  const compare = comparerOf(basis);
   const out = space.allocate(batch * stride * plan.output);
   return (queries, queryRows, visit) => {
     for (let first = 0; first < queryRows.length; first += batch) {

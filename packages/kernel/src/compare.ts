@@ -1,4 +1,4 @@
-// What the three ways of comparing rows have in common: see panels.ts, indexed.ts and basis.ts.
+// What the ways of comparing rows have in common: see panels.ts, shorts.ts, indexed.ts and basis.ts.
 import type { Plan } from "./plan.js";
 import type { Vectors } from "./vectors.js";
 import type { Space } from "./wasm.js";

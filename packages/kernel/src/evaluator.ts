@@ -1,7 +1,8 @@
 // Many weighted sums over one set of vectors. A row's kernel values are computed once, and each sum only if it is asked for.
 import { prepareBasis } from "./basis.js";
 import { isSparse } from "./matrix.js";
-import { planFor } from "./plan.js";
+import { type Plan, planFor } from "./plan.js";
+import { suitsShorts } from "./shorts.js";
 import { collapse, type PackedSums, sumAt } from "./sums.js";
 import type { Kernel } from "./types.js";
 import { range, type Vectors, valuesOf } from "./vectors.js";
@@ -42,7 +43,7 @@ function prepareLinear(basis: Vectors, sums: PackedSums): Evaluator {
 }
 
 /** The most by which a sum magnifies random errors in its kernel values. */
-function gainOf({ starts, weights }: PackedSums): number {
+export function gainOf({ starts, weights }: PackedSums): number {
   let most = 1;
   for (let index = 1; index < starts.length; index++) {
     let squares = 0;
@@ -75,14 +76,7 @@ function putQuads(space: Space, { starts, support, weights }: PackedSums, valueS
   return { quadStarts, offsetsAddress, weightsAddress };
 }
 
-function prepareKernel(
-  space: Space,
-  kernel: Kernel,
-  basis: Vectors,
-  sums: PackedSums,
-  bytes: boolean,
-): Evaluator {
-  const plan = planFor(kernel, basis, bytes, TOLERANCE / gainOf(sums));
+export function prepareKernel(space: Space, plan: Plan, basis: Vectors, sums: PackedSums): Evaluator {
   const { output } = plan;
   const sweep = prepareBasis(space, plan, basis, range(0, basis.shape[0]));
   const { quadStarts, offsetsAddress, weightsAddress } = putQuads(space, sums, output);
@@ -109,19 +103,34 @@ function prepareKernel(
     });
 }
 
-/** An evaluator that lives in `space`, which nothing else may use meanwhile. `bytes` says whether the queries are bytes. */
+/** What of the queries decides how the vectors are laid out. */
+export type QueryKind = "floats" | "bytes" | "many bytes";
+
+export function kindOf(queries: Vectors, basis: Vectors): QueryKind {
+  if (!(valuesOf(queries) instanceof Uint8Array && valuesOf(basis) instanceof Uint8Array)) return "floats";
+  return suitsShorts(queries) ? "many bytes" : "bytes";
+}
+
+function planOf(kernel: Kernel, basis: Vectors, sums: PackedSums, kind: QueryKind): Plan {
+  const plan = planFor(kernel, basis, kind !== "floats", TOLERANCE / gainOf(sums));
+  return kind === "many bytes" && plan.input === 1 ? { ...plan, shortScale: 1 } : plan;
+}
+
+/** An evaluator that lives in `space`, which nothing else may use meanwhile. */
 export function prepareEvaluator(
   space: Space,
   kernel: Kernel,
   basis: Vectors,
   sums: PackedSums,
-  bytes: boolean,
+  kind: QueryKind,
 ): Evaluator {
   const [rows, columns] = basis.shape;
   const count = sums.biases.length;
   const collapses = kernel.type === "linear" && (count === 1 || count * columns <= MAX_NORMAL_VALUES);
   const evaluate =
-    collapses || rows === 0 ? prepareLinear(basis, sums) : prepareKernel(space, kernel, basis, sums, bytes);
+    collapses || rows === 0
+      ? prepareLinear(basis, sums)
+      : prepareKernel(space, planOf(kernel, basis, sums, kind), basis, sums);
   return (queries, visit) => {
     const [height, width] = queries.shape;
     if (height > 0 && rows > 0 && width !== columns)
@@ -133,12 +142,11 @@ export function prepareEvaluator(
 
 /** Lays out `vectors` once, for many calls. */
 export function createEvaluator(kernel: Kernel, vectors: Vectors, sums: PackedSums): Evaluator {
-  const prepared = new Map<boolean, Evaluator>();
+  const prepared = new Map<QueryKind, Evaluator>();
   return (queries, visit) => {
-    const bytes = valuesOf(queries) instanceof Uint8Array && valuesOf(vectors) instanceof Uint8Array;
-    const evaluate =
-      prepared.get(bytes) ?? prepareEvaluator(simd.instantiate(), kernel, vectors, sums, bytes);
-    prepared.set(bytes, evaluate);
+    const kind = kindOf(queries, vectors);
+    const evaluate = prepared.get(kind) ?? prepareEvaluator(simd.instantiate(), kernel, vectors, sums, kind);
+    prepared.set(kind, evaluate);
     evaluate(queries, visit);
   };
 }

@@ -1,11 +1,11 @@
 import { demand } from "@svmface/checks";
 import { demandArrays } from "./errors.js";
-import { prepareEvaluator } from "./evaluator.js";
+import { kindOf, prepareEvaluator } from "./evaluator.js";
 import type { Matrix } from "./matrix.js";
 import { applyScaler } from "./scaler.js";
 import { packSums } from "./sums.js";
 import type { Expansion } from "./types.js";
-import { range, toVectors, type Vectors, valuesOf } from "./vectors.js";
+import { range, toVectors, type Vectors } from "./vectors.js";
 import { simd } from "./wasm.js";
 
 /**
@@ -43,7 +43,7 @@ export function evaluateExpansion(expansion: Expansion, vectors: Matrix): Float6
   const sums = packSums([{ support: range(0, weights.length), weights, bias }]);
   const results = new Float64Array(queries.shape[0]);
   simd.borrow((space) => {
-    const evaluate = prepareEvaluator(space, kernel, basis, sums, valuesOf(queries) instanceof Uint8Array);
+    const evaluate = prepareEvaluator(space, kernel, basis, sums, kindOf(queries, basis));
     evaluate(queries, (sumOf, row) => {
       results[row] = sumOf(0);
     });

@@ -9,6 +9,7 @@ export { checkExpansion } from "./expansion.js";
 export { createGram, createGrams, type Gram, type GramRows } from "./gram.js";
 export { isSparse, readRow, shapeOf, zeroRows } from "./matrix.js";
 export { applyScaler } from "./scaler.js";
+export { createSignEvaluator } from "./signs.js";
 export { collapse, type PackedSums, packSums, sumAt, type WeightedSum } from "./sums.js";
 export { pace } from "./task.js";
 export {

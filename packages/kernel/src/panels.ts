@@ -12,15 +12,19 @@ export const PANEL = 32;
 /** Skipping the zeros of one query beats taking four queries at once, below this share of filled cells. */
 const LIST_DENSITY = 0.5;
 
-/** Whether most of the time goes into dot products that are faster four queries at a time. */
-export function prefersBatches({ indexed, measure }: Plan, vectors: Vectors): boolean {
+/** Whether the rows are so long and so full that most of the time goes into their dot products. */
+export function areLongAndFull(vectors: Vectors): boolean {
   const [rows, columns] = vectors.shape;
-  if (indexed || measure.type === "custom" || columns < 64) return false;
+  if (columns < 64) return false;
   const samples = Math.min(rows, 16);
   let filled = 0;
   for (let i = 0; i < samples; i++) forEachEntry(vectors, Math.floor((i * rows) / samples), () => filled++);
   return filled >= LIST_DENSITY * samples * columns;
 }
+
+/** Whether four queries at once cost much less than four apart. */
+export const prefersBatches = ({ indexed, measure }: Plan, vectors: Vectors): boolean =>
+  !indexed && measure.type !== "custom" && areLongAndFull(vectors);
 
 /** For dense rows: interleaves them in panels, and takes their dot products with one or four queries at a time. */
 export function compareByPanels(basis: Basis): Compare {
@@ -43,7 +47,7 @@ export function compareByPanels(basis: Basis): Compare {
       width: padded.length,
       columns: space.put(padded),
       panels: space.zeros(stride * steps * packedSize),
-      cells: space.zeros(batch * steps * cellSize),
+      cells: space.zeros(batch * steps * cellSize + 16),
       lists: space.allocate(batch * (steps + 1) * 12),
     };
   });
@@ -69,7 +73,11 @@ export function compareByPanels(basis: Basis): Compare {
     readRow(source, row, stage);
     for (let g = 0; g < groups.length; g++) {
       const { cells, steps, columns, width } = groups[g];
-      groupNorms[g] = wasm.encodeRow(input, cells + slot * steps * cellSize, staged, columns, width, centre);
+      const target = cells + slot * steps * cellSize;
+      groupNorms[g] =
+        measure.type === "parts"
+          ? wasm.encodeRow(input, target, staged, columns, width, centre)
+          : wasm.encodeWholeRow(input, target, staged, width, centre);
     }
     for (let p = 0; radial && p < parts.length; p++) {
       let norm = 0;

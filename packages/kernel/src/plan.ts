@@ -29,6 +29,8 @@ export interface Plan {
   /** Subtracted from floats, so that x·x − 2x·z + z·z does not cancel. */
   readonly centre?: Float64Array;
   readonly doubt: Doubt;
+  /** If given, the rows are multiplied by this and taken as 16-bit integers: see shorts.ts. */
+  readonly shortScale?: number;
   /** Columns that belong to the same parts, so that overlapping parts share their dot products. */
   readonly groups: readonly Int32Array[];
   /** The groups of each part. Any other kernel has one part of one group. */
