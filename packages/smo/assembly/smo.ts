@@ -1,14 +1,24 @@
 // The entry of this package's WebAssembly module.
 export { claimRow, findRow, hasRow, rowsHeld } from "./cache";
+export { activeCount, beginDescent, descend } from "./linear/descent";
 export {
+  balance,
   beginLinear,
-  descend,
-  linearBias,
-  linearGap,
-  linearObjective,
-  linearPasses,
-  settleLinear,
-} from "./linear";
+  sumRows,
+  survey,
+  surveyedGap,
+  surveyedLevel,
+  surveyedObjective,
+  surveyedSlope,
+} from "./linear/examples";
+export {
+  addCurvature,
+  beginRound,
+  changeAlong,
+  curvatureAlong,
+  setDirection,
+  takeStep,
+} from "./linear/newton";
 export { solvePair } from "./pair";
 export { addRow, gather } from "./passes";
 export { begin, guessNext, run, stepsTaken } from "./steps";

@@ -10,6 +10,8 @@ export interface Fit extends WeightedSum, Report {
   readonly C?: number;
   /** Of a ν-SVR: the `epsilon` at which an ε-SVR has the same solution. */
   readonly epsilon?: number;
+  /** Of the linear solver: its weight vector, where that is more exact than the sum of the weighted rows. */
+  readonly normal?: Float64Array;
 }
 
 export type FitReport = Omit<Fit, keyof WeightedSum>;
@@ -17,6 +19,8 @@ export type FitReport = Omit<Fit, keyof WeightedSum>;
 export interface PackedFits extends PackedSums {
   /** For each fit: objective, iterations, gap, converged, bounded, C and epsilon. NaN stands for none. */
   readonly reports: Float64Array;
+  /** By index, for the few fits that have one. */
+  readonly normals?: Readonly<Record<number, Float64Array>>;
 }
 
 export const REPORT_LENGTH = 7;
@@ -37,6 +41,7 @@ export function reportAt({ reports }: PackedFits, index: number): FitReport {
 export const fitAt = (fits: PackedFits, index: number): Fit => ({
   ...sumAt(fits, index),
   ...reportAt(fits, index),
+  ...(fits.normals?.[index] && { normal: fits.normals[index] }),
 });
 
 /** The report of the first fit that did not converge, if any. */
@@ -53,6 +58,7 @@ export class FitList {
   private readonly reports: Float64Array;
   private support = new Int32Array(64);
   private weights = new Float64Array(64);
+  private normals: Record<number, Float64Array> | undefined;
   private terms = 0;
   private count = 0;
 
@@ -99,11 +105,14 @@ export class FitList {
   }
 
   add(fit: Fit): void {
+    if (fit.normal) this.normals = { ...this.normals, [this.count]: fit.normal };
     this.addTerms(fit);
     this.close(fit.bias, fit);
   }
 
   addAll(fits: PackedFits): void {
+    for (const [index, normal] of Object.entries(fits.normals ?? {}))
+      this.normals = { ...this.normals, [this.count + Number(index)]: normal };
     this.biases.set(fits.biases, this.count);
     this.reports.set(fits.reports, this.count * REPORT_LENGTH);
     for (let i = 1; i < fits.starts.length; i++) this.starts[++this.count] = this.terms + fits.starts[i];
@@ -118,6 +127,7 @@ export class FitList {
       weights: this.weights.slice(0, terms),
       biases,
       reports,
+      ...(this.normals && { normals: this.normals }),
     };
   }
 }

@@ -3,7 +3,7 @@ import { type ExecutorOptions, type Job, mapJob, type TaskOptions } from "@svmfa
 import { createGram, type Gram, type PackedSums, pace, range, sumAt } from "@svmface/kernel/internal";
 import { type Fit, FitList, type PackedFits } from "./fits.js";
 import { fit, type Sample, withHint } from "./formulations.js";
-import { createLinearSolver, type LinearSolver } from "./linear.js";
+import { createLinearSolver, type LinearSolver } from "./linear/solver.js";
 import { countMachines, sidesIn } from "./machines.js";
 import { createPairSolver, smallClassesOf } from "./pairs.js";
 import { precomputedGram } from "./precomputed.js";

@@ -2,7 +2,7 @@
 import { demand } from "@svmface/checks";
 import type { TaskOptions } from "@svmface/kernel";
 import { range, type WeightedSum } from "@svmface/kernel/internal";
-import { pick } from "./arrays.js";
+import { combine, largest, pick, placesOfNonzero } from "./arrays.js";
 import type { Fit } from "./fits.js";
 import type { KernelRows } from "./rows.js";
 import { DEFAULT_TOLERANCE, type Optimum, type Problem, type SolverSettings, solve } from "./solve.js";
@@ -39,7 +39,7 @@ export const PARAMETERS: Record<SvmType, readonly ("C" | "nu" | "epsilon")[]> = 
 /** The sample, starting from an earlier fit's weights times `factor`. */
 export function withHint(sample: Sample, earlier: WeightedSum | undefined, factor = 1): Sample {
   if (!earlier) return sample;
-  const weights = new Float64Array(sample.examples.reduce((last, row) => Math.max(last, row), 0) + 1);
+  const weights = new Float64Array(largest(sample.examples) + 1);
   for (let i = 0; i < earlier.support.length; i++) weights[earlier.support[i]] = earlier.weights[i] * factor;
   return { ...sample, hint: pick(weights, sample.examples) };
 }
@@ -62,20 +62,29 @@ const sum = (values: Float64Array) => values.reduce((total, value) => total + va
 
 /** Variables that run from 0 to their signed `limits`. */
 function boxed(examples: Int32Array, targets: Float64Array, limits: Float64Array, hint?: Float64Array) {
-  const lower = limits.map((limit) => Math.min(limit, 0));
-  const upper = limits.map((limit) => Math.max(limit, 0));
-  const weights = limits.map((_, i) =>
-    hint ? Math.min(Math.max(hint[i % hint.length], lower[i]), upper[i]) : 0,
-  );
-  const all = Array.from(range(0, limits.length));
-  const signed = [all.filter((i) => limits[i] > 0), all.filter((i) => limits[i] < 0)];
-  return { problem: { examples, targets, lower, upper, weights, groups: [all] }, limits, signed };
+  const { length } = limits;
+  const [lower, upper, weights] = [0, 1, 2].map(() => new Float64Array(length));
+  const signed: number[][] = [[], []];
+  for (let i = 0; i < length; i++) {
+    if (limits[i] === 0) continue;
+    (limits[i] > 0 ? upper : lower)[i] = limits[i];
+    signed[limits[i] > 0 ? 0 : 1].push(i);
+    if (hint) weights[i] = Math.min(Math.max(hint[i % hint.length], lower[i]), upper[i]);
+  }
+  return {
+    problem: { examples, targets, lower, upper, weights, groups: [range(0, length)] },
+    limits,
+    signed,
+  };
 }
 
 type Box = ReturnType<typeof boxed>;
 
-const massOf = (values: Float64Array, variables: readonly number[]) =>
-  variables.reduce((total, i) => total + Math.abs(values[i]), 0);
+function massOf(values: Float64Array, variables: readonly number[]): number {
+  let mass = 0;
+  for (let k = 0; k < variables.length; k++) mass += Math.abs(values[variables[k]]);
+  return mass;
+}
 
 /** Brings the summed size of weights of one sign to `mass`: by scaling them down, or by filling them up in turn. */
 function setMass({ problem: { weights }, limits }: Box, variables: readonly number[], mass: number): void {
@@ -104,20 +113,18 @@ function withMass(box: Box, mass: number): Problem {
   return { ...box.problem, groups: box.signed.filter((variables) => variables.length > 0) };
 }
 
+function limitsOf(signs: Float64Array, importance: Float64Array, bound: number): Float64Array {
+  const limits = new Float64Array(signs.length);
+  for (let i = 0; i < limits.length; i++) limits[i] = signs[i] * bound * importance[i];
+  return limits;
+}
+
 function pose(
   { type, C, nu, epsilon }: Formulation,
   { examples, targets, importance, hint }: Sample,
 ): Problem {
   const zeros = new Float64Array(examples.length);
-  if (type === "c-svc")
-    return balanced(
-      boxed(
-        examples,
-        targets,
-        targets.map((y, i) => y * C * importance[i]),
-        hint,
-      ),
-    );
+  if (type === "c-svc") return balanced(boxed(examples, targets, limitsOf(targets, importance, C), hint));
   if (type === "one-class") return withMass(boxed(examples, zeros, importance, hint), nu * sum(importance));
   if (type === "nu-svc") {
     const massOn = (side: number) => sum(importance.filter((_, i) => targets[i] === side));
@@ -127,7 +134,7 @@ function pose(
     const box = boxed(
       examples,
       zeros,
-      targets.map((y, i) => y * importance[i]),
+      limitsOf(targets, importance, 1),
       hint?.map((weight) => weight && (weight * mass) / hinted),
     );
     return withMass(box, mass);
@@ -165,17 +172,21 @@ function toFit({ type }: Formulation, sample: Sample, problem: Problem, optimum:
   const margin = marginOf(type, first, second);
   const { length } = sample.examples;
   const net = new Float64Array(length);
-  optimum.weights.forEach((weight, i) => {
+  let bounded = 0;
+  for (let i = 0; i < optimum.weights.length; i++) {
+    const weight = optimum.weights[i];
+    if (weight === 0) continue;
     net[i % length] += weight / margin;
-  });
+    if (weight === problem.lower[i] || weight === problem.upper[i]) bounded++;
+  }
+  const used = placesOfNonzero(net);
   return {
-    support: sample.examples.filter((_, i) => net[i] !== 0),
-    weights: net.filter((weight) => weight !== 0),
+    support: pick(sample.examples, used),
+    weights: pick(net, used),
     bias: (first + second) / 2 / margin,
     ...optimum.report,
     objective: optimum.report.objective / margin ** 2,
-    bounded: optimum.weights.filter((w, i) => w !== 0 && (w === problem.lower[i] || w === problem.upper[i]))
-      .length,
+    bounded,
     ...(type === "nu-svc" && { C: 1 / margin }),
     ...(type === "nu-svr" && { epsilon: (first - second) / 2 }),
   };
@@ -211,7 +222,11 @@ export function createPath(pool: KernelRows, sample: Sample): Path {
     const growth = last && last.fit.bounded > last.fit.weights.length / 2 ? C / last.C : 1;
     const problem = pose(formulation, withHint(sample, last?.fit, growth));
     // Only a C-SVC starts from its hint just as it is given.
-    const optimum = await solve(pool, { ...problem, sums: last?.sums?.map((sum) => sum * growth) }, options);
+    const optimum = await solve(
+      pool,
+      { ...problem, sums: last?.sums && combine(last.sums, growth - 1, last.sums) },
+      options,
+    );
     last = {
       C,
       fit: toFit(formulation, sample, problem, optimum),

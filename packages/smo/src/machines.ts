@@ -20,7 +20,7 @@ export interface Packed extends Layout {
 /** All of a model that is not in `Packed`. */
 export type ModelFields<L extends Label = Label> = Omit<SvmModel<L>, "machines" | "fits">;
 
-const MAX_UNPACKED = 1000;
+const MAX_UNPACKED = 100;
 const NO_SIDES: Sides = { positive: -1, negative: -1 };
 
 const packedForms = new WeakMap<SvmModel, Packed>();
@@ -73,7 +73,7 @@ export function packedOf(model: SvmModel): Packed {
       model instanceof Promise
         ? "a promise: await it"
         : model && "weights" in model
-          ? "an expansion: run it with evaluateExpansion, or use reduceSvm for a whole model"
+          ? "an expansion: run it with evaluateExpansion, or give reduce the whole model"
           : "something else";
     throw new TypeError(`Expected a model from trainSvm, but this is ${advice}.`);
   }

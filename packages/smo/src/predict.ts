@@ -2,6 +2,7 @@ import { type Expansion, type Matrix, type Rows, rowOf } from "@svmface/kernel";
 import {
   applyScaler,
   createEvaluator,
+  createSignEvaluator,
   type Evaluator,
   isSparse,
   pickVectors,
@@ -23,9 +24,10 @@ import { createVoter, highest, toLabels } from "./vote.js";
 /** What a model predicts on: a matrix; or records, if it was trained on a table with named columns. */
 export type Inputs = Matrix | Records;
 
-const evaluators = new WeakMap<SvmModel, { columns: number; evaluate: Evaluator }>();
+const evaluators = new WeakMap<SvmModel, { columns: number; values: Evaluator; signs: Evaluator }>();
 
-const widen = (vectors: Vectors, columns: number): Vectors =>
+/** The same rows with zeros added on the right. */
+export const widen = (vectors: Vectors, columns: number): Vectors =>
   vectors.shape[1] === columns ? vectors : { ...toSparse(vectors), shape: [vectors.shape[0], columns] };
 
 /** The inputs as checked rows, before any scaling. */
@@ -48,20 +50,24 @@ export function scaleFor({ vectors, scaler }: SvmModel, queries: Vectors): Vecto
   return scaler ? applyScaler(scaler, wide) : wide;
 }
 
-function evaluate(model: SvmModel, queries: Vectors, visit: (sumOf: SumOf, row: number) => void): void {
+function evaluate(
+  model: SvmModel,
+  queries: Vectors,
+  needed: "values" | "signs",
+  visit: (sumOf: SumOf, row: number) => void,
+): void {
   if (queries.shape[0] === 0) return;
   const scaled = scaleFor(model, queries);
   const columns = scaled.shape[1];
   let evaluator = evaluators.get(model);
   if (!evaluator || evaluator.columns < columns) {
     const kernel = kernelToEvaluate(model.kernel);
-    evaluator = {
-      columns,
-      evaluate: createEvaluator(kernel, widen(model.vectors, columns), packedOf(model).sums),
-    };
+    const [vectors, { sums }] = [widen(model.vectors, columns), packedOf(model)];
+    const values = createEvaluator(kernel, vectors, sums);
+    evaluator = { columns, values, signs: createSignEvaluator(kernel, vectors, sums, values) };
     evaluators.set(model, evaluator);
   }
-  evaluator.evaluate(widen(scaled, evaluator.columns), visit);
+  evaluator[needed](widen(scaled, evaluator.columns), visit);
 }
 
 /**
@@ -74,7 +80,7 @@ export function decisionValues(model: SvmModel, vectors: Inputs): Rows<Float64Ar
   const count = packedOf(model).sums.biases.length;
   const decisions = zeroRows(queries.shape[0], count, "the decision values");
   const { data } = decisions;
-  evaluate(model, queries, (sumOf, row) => {
+  evaluate(model, queries, "values", (sumOf, row) => {
     for (let index = 0; index < count; index++) data[row * count + index] = sumOf(index);
   });
   return decisions;
@@ -89,7 +95,7 @@ export function predictProbabilities(model: SvmModel, vectors: Inputs): Rows<Flo
   if (!model.calibration) throw new TypeError("The model has no probabilities: calibrate it first.");
   const couple = createCoupling(packedOf(model), model.calibration);
   const probabilities = zeroRows(queries.shape[0], model.classes.length, "the probabilities");
-  evaluate(model, queries, (sumOf, row) => couple(sumOf, rowOf(probabilities, row)));
+  evaluate(model, queries, "values", (sumOf, row) => couple(sumOf, rowOf(probabilities, row)));
   return probabilities;
 }
 
@@ -107,7 +113,8 @@ export function votesOf(model: SvmModel, queries: Vectors): Float64Array {
     };
   }
   const votes = new Float64Array(queries.shape[0]);
-  evaluate(model, queries, (sumOf, row) => {
+  const bySigns = !(calibration || layout.againstAll || model.type.endsWith("svr"));
+  evaluate(model, queries, bySigns ? "signs" : "values", (sumOf, row) => {
     votes[row] = vote(sumOf);
   });
   return votes;

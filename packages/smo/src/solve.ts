@@ -7,9 +7,10 @@
 // with second-order information (Fan, Chen and Lin, 2005).
 import type { TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
-import { pick } from "./arrays.js";
+import { combine, pick } from "./arrays.js";
 import type { KernelRows, Terms } from "./rows.js";
 import { Subproblem } from "./subproblem.js";
+import type { Variables } from "./variables.js";
 
 export interface Problem {
   readonly examples: Int32Array;
@@ -18,7 +19,7 @@ export interface Problem {
   readonly upper: Float64Array;
   /** Where to start: within the bounds, and with the sums that are to be kept. */
   readonly weights: Float64Array;
-  readonly groups: readonly (readonly number[])[];
+  readonly groups: readonly ArrayLike<number>[];
   /** Kw at the start, if it is known. */
   readonly sums?: Float64Array;
 }
@@ -31,7 +32,7 @@ export interface SolverSettings {
   readonly cacheSize?: number;
   /** Whether to set aside the variables that have settled. Default true. */
   readonly shrinking?: boolean;
-  /** Stop after so many steps; a step of the linear solver is one pass over the rows. Default 10⁷, or 100 for each variable if that is more. */
+  /** Stop after so many steps. Default 10⁷, or 100 for each variable if that is more. */
   readonly maxIterations?: number;
 }
 
@@ -94,6 +95,15 @@ function changesOf(
   return { examples: new Int32Array(changed), weights: pick(changes, changed) };
 }
 
+function objectiveOf(
+  targets: Float64Array,
+  { weights, gradients }: Pick<Variables, "weights" | "gradients">,
+): number {
+  let objective = 0;
+  for (let i = 0; i < weights.length; i++) objective -= (weights[i] * (targets[i] + gradients[i])) / 2;
+  return objective;
+}
+
 /** The most steps that the solver takes unless told otherwise. */
 export const defaultIterations = (variables: number): number => Math.max(1e7, 100 * variables);
 
@@ -152,21 +162,18 @@ export async function solve(
   const variables = {
     ...problem,
     weights: weights.slice(),
-    gradients: targets.map((target, i) => target - sums[i]),
+    gradients: combine(targets, -1, sums),
   };
   return pool.scoped(async () => {
     const whole = new Subproblem(pool, variables, problem.groups);
     await optimise(whole, pool.against(whole.examples.slice()), tolerance);
     whole.copyTo(variables);
-    const objective = variables.weights.reduce(
-      (sum, weight, i) => sum - (weight * (targets[i] + variables.gradients[i])) / 2,
-      0,
-    );
+    const objective = objectiveOf(targets, variables);
     const gap = whole.gap();
     const converged = gap <= tolerance && Number.isFinite(objective);
     return {
       weights: variables.weights,
-      sums: targets.map((target, i) => target - variables.gradients[i]),
+      sums: combine(targets, -1, variables.gradients),
       levels: whole.levels(),
       report: { objective, iterations, gap, converged },
     };

@@ -22,7 +22,7 @@ export class Subproblem extends SimdVariables {
   private readonly sources: Int32Array;
 
   /** Copies the variables of `source` that `lists` name, each of the one or two lists as a group. */
-  constructor({ space, gram }: KernelRows, source: Variables, all: readonly (readonly number[])[]) {
+  constructor({ space, gram }: KernelRows, source: Variables, all: readonly ArrayLike<number>[]) {
     const lists = all.filter(({ length }) => length > 0);
     const examples = pick(source.examples, joinPadded(lists));
     super(space, examples.length, roundUp(lists[0].length, 4));

@@ -28,7 +28,7 @@ export interface TrainOptions extends SvmOptions, ExecutorOptions {
 /** One weight vector for each machine, in the form of the training rows. */
 function collapseAll(vectors: Vectors, fits: PackedFits): { vectors: Vectors; sums: PackedSums } {
   const { biases } = fits;
-  const normalAt = (index: number) => collapse(vectors, sumAt(fits, index));
+  const normalAt = (index: number) => fits.normals?.[index] ?? collapse(vectors, sumAt(fits, index));
   return {
     vectors: toVectors(
       isSparse(vectors)
@@ -46,16 +46,21 @@ function collapseAll(vectors: Vectors, fits: PackedFits): { vectors: Vectors; su
 
 /** Keeps only the rows that the machines use; or one weight vector for each linear machine, if those are fewer. */
 function gatherVectors(training: Training, fits: PackedFits): { vectors: Vectors; sums: PackedSums } {
-  const { kernel, vectors, targets, classCount, againstAll } = training;
+  const { kernel, vectors, targets, members, classCount, againstAll } = training;
   const { starts, weights, biases } = fits;
   const support = fits.support.slice();
   const places = new Int32Array(targets.length);
   for (let k = 0; k < support.length; k++) places[support[k]] = 1;
   const used = range(0, places.length).filter((row) => places[row]);
-  if (kernel.type === "linear" && biases.length > 0 && biases.length <= Math.max(1, used.length))
+  if (
+    kernel.type === "linear" &&
+    biases.length > 0 &&
+    (biases.length <= Math.max(1, used.length) || fits.normals)
+  )
     return collapseAll(vectors, fits);
   // A machine's vectors then lie together, which makes its sum faster.
-  if (classCount > 2 && !againstAll) used.sort((a, b) => targets[a] - targets[b] || a - b);
+  if (classCount > 2 && !againstAll)
+    used.set(members.flatMap((own) => Array.from(own)).filter((row) => places[row]));
   for (let i = 0; i < used.length; i++) places[used[i]] = i;
   for (let k = 0; k < support.length; k++) support[k] = places[support[k]];
   return {
