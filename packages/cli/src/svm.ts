@@ -1,6 +1,7 @@
 import { SVM_USAGE } from "./svm/arguments.js";
 import { grid } from "./svm/grid.js";
 import { predict } from "./svm/predict.js";
+import { reduce } from "./svm/reduce.js";
 import { scale } from "./svm/scale.js";
 import { train } from "./svm/train.js";
 import { print } from "./terminal.js";
@@ -9,6 +10,7 @@ const COMMANDS = new Map([
   ["train", train],
   ["predict", predict],
   ["grid", grid],
+  ["reduce", reduce],
   ["scale", scale],
 ]);
 

@@ -150,3 +150,17 @@ test.for([
 ])("a mistake is named: %$", async ([args, message]) => {
   await expect(svmface(...args)).rejects.toThrow(message);
 });
+
+test("reduce writes a smaller model, says how well it agrees, and keeps its input", async () => {
+  const rows = Array.from({ length: 600 }, (_, i) => [Math.sin(i), Math.cos(3 * i)]);
+  const data = write("rings", rows.map(([x, y]) => `${Math.round(x + y * y)} 1:${x} 2:${y}\n`).join(""));
+  await svmface("train", "-b", "1", data, at("rings.model"));
+  const printed = await svmface("reduce", "--size", "16", at("rings.model"), at("rings.small"), data);
+  expect(printed).toMatch(
+    /^Total nSV = 16, from \d{3}\nAgreement = (9[89]|100)[.\d]*% of the predictions\n$/,
+  );
+  const accuracyOf = async (model) =>
+    valuesOf(await svmface("predict", "-b", "1", data, at(model), at("rings.out")), "Accuracy")[0];
+  expect(await accuracyOf("rings.small")).toBeGreaterThan((await accuracyOf("rings.model")) - 1);
+  await expect(svmface("reduce", at("rings.model"), at("rings.model"))).rejects.toThrow(/input/);
+});

@@ -8,6 +8,11 @@ const TILE = 32;
 const ROW = 32;
 const tileTerms = memory.data(TILE * ROW, 16);
 
+/** Far from the centre, rounding can make an exponent positive, and by any amount. */
+function gaussian(exponent: v128): v128 {
+  return exp2(f32x4.pmin(exponent, f32x4.splat(0)));
+}
+
 /** terms = weights ∘ 2^(points · probes), which is count × 8. */
 export function writeTerms(
   points: usize,
@@ -22,8 +27,8 @@ export function writeTerms(
   for (let row = 0; row < count; row++) {
     const weight = v128.load32_splat(weights + row * 4);
     const at = terms + row * ROW;
-    v128.store(at, f32x4.mul(weight, exp2(v128.load(at))));
-    v128.store(at, f32x4.mul(weight, exp2(v128.load(at, 16))), 16);
+    v128.store(at, f32x4.mul(weight, gaussian(v128.load(at))));
+    v128.store(at, f32x4.mul(weight, gaussian(v128.load(at, 16))), 16);
   }
 }
 

@@ -7,6 +7,7 @@ export {
 } from "./build/cascades.js";
 export { useWasm } from "./build/field.js";
 export type { BlockOptions } from "./build/haar.js";
+export type { ReducedModel, ReduceModelOptions } from "./build/model/reduce-model.js";
 export {
   buildReducedSet,
   distanceBetween,

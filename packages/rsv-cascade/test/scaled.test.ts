@@ -26,10 +26,10 @@ test("an expansion and its reduced set keep the model's scaler, and a cascade re
   expect(() => appendSvm(cascade, svm)).toThrow("cannot hold a scaler");
 });
 
-test("one huge value does not spoil a reduced set", async () => {
+test.for([0, 1, 2, 3])("one huge value does not spoil a reduced set: seed %i", async (seed) => {
   const vectors = plain.with(0, plain[0].with(1, 9999999999));
   const svm = toExpansion(await trainSvm({ vectors, labels }, { gamma: 0.2 }));
-  const [before, after] = [svm, await reduce(svm, { size: 15 })].map((each) =>
+  const [before, after] = [svm, await reduce(svm, { size: 15, seed })].map((each) =>
     evaluateExpansion(each, vectors),
   );
   expect(agreement(signs(after), signs(before))).toBeGreaterThan(0.98);

@@ -25,7 +25,7 @@ const ARROWS = {
   smo: ["kernel"],
   "approx-train": ["kernel"],
   "integral-image": ["image"],
-  "rsv-cascade": ["kernel", "integral-image"],
+  "rsv-cascade": ["kernel", "integral-image", "smo"],
   "augment-lln": ["kernel", "image"],
   detector: ["image", "kernel", "rsv-cascade/internal"],
   layers: ["kernel", "image"],

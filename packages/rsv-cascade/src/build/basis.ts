@@ -3,8 +3,12 @@
 import { addScaled, dot } from "./algebra.js";
 import type { Point } from "./field.js";
 
-/** Added to the diagonal. It keeps nearly equal vectors from taking huge weights of opposite sign. */
-const RIDGE = 1e-6;
+/** The space in which the least squares are taken. */
+export interface Geometry {
+  product(a: Point, b: Point): number;
+  /** Added to the diagonal. It keeps nearly equal vectors from taking huge weights of opposite sign. */
+  readonly ridge: number;
+}
 
 export interface Candidate {
   readonly point: Point;
@@ -22,7 +26,7 @@ export interface Member extends Candidate {
 export type Basis = readonly Member[];
 
 // In float64, unlike the fields: an error here is magnified by the condition number of Kzz.
-function gaussian(a: Point, b: Point): number {
+export function gaussian(a: Point, b: Point): number {
   let distance = 0;
   for (let i = 0; i < a.length; i++) {
     const difference = a[i] - b[i];
@@ -31,17 +35,23 @@ function gaussian(a: Point, b: Point): number {
   return Math.exp(-distance);
 }
 
+const FEATURE_SPACE: Geometry = { product: gaussian, ridge: 1e-6 };
+
 /** The basis followed by the candidates. */
-export function extend(basis: Basis, candidates: readonly Candidate[]): Basis {
+export function extend(
+  basis: Basis,
+  candidates: readonly Candidate[],
+  { product, ridge } = FEATURE_SPACE,
+): Basis {
   const members = [...basis];
   for (const { point, projection } of candidates) {
     const row = new Float64Array(members.length + 1);
     let unexplained = projection;
     members.forEach((member, i) => {
-      row[i] = (gaussian(point, member.point) - dot(member.row, row)) / member.row[i];
+      row[i] = (product(point, member.point) - dot(member.row, row)) / member.row[i];
       unexplained -= row[i] * member.coordinate;
     });
-    const diagonal = Math.sqrt(Math.max(1 - dot(row, row), 0) + RIDGE);
+    const diagonal = Math.sqrt(Math.max(product(point, point) - dot(row, row), 0) + ridge);
     row[members.length] = diagonal;
     members.push({ point, projection, row, coordinate: unexplained / diagonal });
   }

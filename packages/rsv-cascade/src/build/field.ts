@@ -3,7 +3,7 @@ import inlined, { type Exports } from "../../wasm/build.js";
 import { addScaled, dot } from "./algebra.js";
 
 type Loop = Exports["writeTerms" | "sumTerms"];
-type FieldWorkspace = Workspace<Exports>;
+export type FieldWorkspace = Workspace<Exports>;
 
 export const fieldModule = /* @__PURE__ */ defineModule<Exports>(inlined, "the useWasm of rsv-cascade/build");
 

@@ -4,7 +4,9 @@ import { pace } from "@svmface/kernel/internal";
 import { addScaled, dot, leastBy } from "./algebra.js";
 import { type Basis, capturedBy, extend } from "./basis.js";
 import { type Field, LANES, type Point } from "./field.js";
-import type { Target } from "./target.js";
+import type { Goal, Target } from "./target.js";
+
+type Search = Goal & Pick<Target, "points" | "random">;
 
 const ITERATIONS = 24;
 
@@ -39,7 +41,7 @@ function climb(svm: Field, approximation: Field, starts: readonly Point[]) {
 }
 
 /** The basis and one more vector: the best that the iteration reaches from a few random support vectors. */
-export function addVector(target: Target, basis: Basis): Basis {
+export function addVector(target: Search, basis: Basis): Basis {
   const { points, random, field } = target;
   const starts = Array.from({ length: LANES }, () => points[random.below(points.length)]);
   const candidates = target.withField(basis, (approximation) => climb(field, approximation, starts));
@@ -50,7 +52,7 @@ export function addVector(target: Target, basis: Basis): Basis {
 }
 
 /** Adds vectors, one at a time, until there are `size`. */
-export async function grow(target: Target, start: Basis, size: number, task: TaskOptions): Promise<Basis> {
+export async function grow(target: Search, start: Basis, size: number, task: TaskOptions): Promise<Basis> {
   let basis = start;
   while (basis.length < size) {
     await pace(task, "adding reduced vectors", basis.length / size);

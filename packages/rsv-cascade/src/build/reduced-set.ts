@@ -1,8 +1,10 @@
 import { checkOptions, demandCount } from "@svmface/checks";
 import { type Expansion, evaluateExpansion, type TaskOptions } from "@svmface/kernel";
+import type { Label, SvmModel } from "@svmface/smo";
 import { dot } from "./algebra.js";
 import { grow } from "./greedy.js";
 import { assess, optimise } from "./joint.js";
+import { type ReducedModel, type ReduceModelOptions, reduceModel } from "./model/reduce-model.js";
 import { TASK_OPTIONS } from "./options.js";
 import { checkedSvm, createTarget, type GaussianExpansion } from "./target.js";
 
@@ -54,16 +56,37 @@ export async function refineReducedSet(
 }
 
 /**
- * Shrinks a Gaussian SVM to at most `size` vectors, by both of Burges's phases. One that is already that small is
+ * Shrinks a Gaussian model to at most `size` vectors, which its machines share. The result predicts and saves like any
+ * other model. With `data`, the weights are fitted to those rows, and the result has an `agreement`.
+ * @example
+ * const small = await reduce(model, { size: 200, data: vectors });
+ * @throws RangeError if the kernel is not Gaussian, `size` is under the number of classes, or `data` does not fit the model.
+ */
+export function reduce<L extends Label>(
+  model: SvmModel<L>,
+  options?: ReduceModelOptions,
+): Promise<ReducedModel<L>>;
+/**
+ * Shrinks a Gaussian expansion to at most `size` vectors, by both of Burges's phases. One that is already that small is
  * returned as it is.
  * @example
  * const small = await reduce(toExpansion(model), { size: 20 });
  * const scores = evaluateExpansion(small, vectors);
  * @throws As `buildReducedSet`.
  */
-export async function reduce(
+export function reduce(
   svm: Expansion,
-  options: ReducedSetOptions & RefineOptions = {},
+  options?: ReducedSetOptions & RefineOptions,
+): Promise<GaussianExpansion>;
+export async function reduce(svm: SvmModel | Expansion, options: ReduceModelOptions = {}) {
+  return isModel(svm) ? reduceModel(svm, options) : reduceExpansion(svm, options);
+}
+
+const isModel = (svm: SvmModel | Expansion): svm is SvmModel => svm instanceof Object && "machines" in svm;
+
+async function reduceExpansion(
+  svm: Expansion,
+  options: ReducedSetOptions & RefineOptions,
 ): Promise<GaussianExpansion> {
   checkOptions(options, ["size", "seed", "iterations", ...TASK_OPTIONS]);
   const { size = 100, seed, iterations = 100, ...task } = options;
