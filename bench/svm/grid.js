@@ -2,19 +2,13 @@
 import { pickVectors } from "@svmface/kernel/internal";
 import { crossValidate, gridSearch, predict, trainSvm } from "@svmface/smo";
 import { brief, chosen } from "../timing.js";
-import { load } from "./datasets.js";
+import { loadCopies } from "./datasets.js";
+import { timeCall } from "./processor.js";
 
 const NAMES = ["cbcl", "real", "a1a", "svmguide1"];
 
-async function time(work) {
-  const start = process.cpuUsage();
-  const result = await work();
-  const { user, system } = process.cpuUsage(start);
-  return { result, seconds: (user + system) / 1e6 };
-}
-
 for (const name of chosen(NAMES)) {
-  const data = await load(name);
+  const data = await loadCopies(name);
   const { folds } = await crossValidate(data);
   const pick = (keep) => {
     const rows = [...folds.keys()].filter(keep);
@@ -24,9 +18,9 @@ for (const name of chosen(NAMES)) {
     pick((row) => folds[row] !== fold),
     pick((row) => folds[row] === fold),
   ]);
-  const grid = await time(() => gridSearch(data));
+  const grid = await timeCall(() => gridSearch(data));
   let difference = 0;
-  const separate = await time(async () => {
+  const separate = await timeCall(async () => {
     for (const { C, gamma, score } of grid.result.cells) {
       let correct = 0;
       for (const [train, test] of splits) {
