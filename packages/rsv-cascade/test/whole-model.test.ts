@@ -116,3 +116,9 @@ test("a small model is left as it is, and mistakes are named", async () => {
   await expect(reduce(JSON.parse(JSON.stringify(model)))).rejects.toThrow(/JSON/);
   await expect(reduce(await trainSvm(data, { kernel: "linear" }))).rejects.toThrow(/Gaussian.*linear/);
 });
+
+test("a model of one class, which has no vectors, stays as it is", async () => {
+  const model = await trainSvm({ vectors: [[0], [1]], labels: [7, 7] });
+  const small = await reduce(parseLibsvmModel(formatLibsvmModel(model)));
+  expect(predict(small, toSparse(toRows([[5]])))).toEqual([7]);
+});

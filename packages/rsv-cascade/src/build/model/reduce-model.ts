@@ -58,7 +58,7 @@ function defaultSize(vectors: Vectors, classCount: number): number {
   const classes = Math.max(2, classCount);
   const usual = Math.max(Math.min(DEFAULT_SHARE * count, DEFAULT_MOST_PER_CLASS * classes), DEFAULT_LEAST);
   // Reduced vectors are dense. In place of very sparse ones, even a few make a larger model.
-  const affordable = valuesOf(vectors).length / columns;
+  const affordable = valuesOf(vectors).length / Math.max(1, columns);
   return Math.max(Math.floor(Math.min(usual, affordable)), classes);
 }
 
