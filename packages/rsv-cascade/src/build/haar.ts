@@ -14,7 +14,7 @@ import type { Target } from "./target.js";
 export interface BlockOptions {
   /**
    * The weight of one operation in the energy. At 1, a vector must gain as much for each operation as the best of the
-   * first few tried; at 0, only its accuracy counts. Default: 0.7.
+   * first few tried; at 0, only its accuracy counts. Default: 0.05.
    */
   readonly price?: number;
   /** The steps of annealing for each vector. Default: 12. */
@@ -70,7 +70,7 @@ export function annealVector(
   others: Basis,
   dense: Candidate,
   shape: Shape,
-  { price = 0.7, steps = 12 }: BlockOptions,
+  { price = 0.05, steps = 12 }: BlockOptions,
 ): Annealed {
   const { random } = target;
   const data = new Float32Array(target.fromPoints([dense.point]).data);
