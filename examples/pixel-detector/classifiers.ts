@@ -5,7 +5,7 @@ import { buildRomdhaniCascade, setThresholds } from "@svmface/rsv-cascade/build"
 import { createSolver } from "@svmface/smo";
 import { cached } from "../thesis/cache.js";
 import { kernelOf, labelled } from "../thesis/eyes.js";
-import { randomWindows, readBackgrounds, readPhotos, SHAPE, trainingFaces, variedFaces } from "./data.js";
+import { dimFaces, randomWindows, readBackgrounds, readPhotos, SHAPE, trainingFaces } from "./data.js";
 import { createMiner } from "./mine.js";
 
 const BUFFER = 12_000;
@@ -27,10 +27,11 @@ function dealer(rows: Rows): (count: number) => Rows {
     );
 }
 
-/** Trained on the faces and half a million random windows. */
+/** Trained on the faces and as many random windows. */
 export const plainSvm = () =>
   cached("plain-svm", async () => {
-    const examples = labelled(await trainingFaces(), randomWindows(await readBackgrounds(), 500_000, 1));
+    const faces = await trainingFaces();
+    const examples = labelled(faces, randomWindows(await readBackgrounds(), faces.shape[0], 1));
     return trainIncrementalValidating(examples, { solver: faceSolver(), bufferSize: BUFFER });
   });
 
@@ -67,7 +68,7 @@ async function bootstrap(faces: Rows, facesPerPhoto: number) {
 
 /** The thesis's classifier. Its faces run out when the photos do. */
 export const bootstrappedSvm = () =>
-  cached("bootstrapped-svm", async () => bootstrap(await trainingFaces(), 231));
+  cached("bootstrapped-svm", async () => bootstrap(await trainingFaces(), 63));
 
-/** The same on `variedFaces`. They are harder, so fewer of them must leave room for the negatives. */
-export const variedSvm = () => cached("varied-svm", async () => bootstrap(await variedFaces("training"), 40));
+/** The same on `dimFaces`. They are harder, so fewer of them must leave room for the negatives. */
+export const dimSvm = () => cached("dim-svm", async () => bootstrap(await dimFaces("training"), 40));

@@ -1,23 +1,46 @@
 // The examples of §7.2.1 and §7.2.2: 19×19 patches of raw grey values.
-import { imageSamples, llnSamples, type Variation, viewOf } from "@svmface/augment-lln";
+import {
+  cropVariations,
+  drawVariation,
+  imageSamples,
+  llnSamples,
+  type Variation,
+  viewOf,
+} from "@svmface/augment-lln";
 import { type Box, type GreyImage, toGrey, warpAll } from "@svmface/image";
 import { createRandom, pickRows, type Rows, stackRows, toRows, wrapRows } from "@svmface/kernel";
 import { listImages, readImage, readLabels } from "@svmface/node";
 import { cached } from "../thesis/cache.js";
-import { squareAt } from "../thesis/eyes.js";
+import { squareAt, toPatches } from "../thesis/eyes.js";
 import { dataPath } from "../thesis/report.js";
 
 const SIDE = 19;
 export const PATCH = { width: SIDE, height: SIDE };
 export const SHAPE = { columns: SIDE, rows: SIDE, channels: 1 };
-/** A face's size in the pixels of its patch, which then reaches from the brows to the lower lip, as CBCL's do. */
-export const FACE_SIZE = 26;
-/** From the eyes down to the patch's centre, as a share of its side. */
-const EYE_RISE = 5 / SIDE;
+/**
+ * A face's size in the pixels of its patch, which then reaches from the eyes to the mouth. The thesis cut the central
+ * 19 pixels out of patches of 24 and 25, in which a face measures about 26 / 19 of the side.
+ */
+export const FACE_SIZE = 34;
+/** From the eyes down to the patch's centre, as a share of the face's size. */
+const EYE_RISE = 6.5 / FACE_SIZE;
 /** A face is frontal if its nose is within this many eye distances of the middle. */
 const MAX_NOSE_OFFSET = 0.15;
 /** With CBCL's 2,429, as many faces as the thesis had. */
 const TRAINING_FACES = 8887;
+/** The thesis has 10, which takes four times as long to train on. */
+const LLN_SAMPLES = 2;
+/** Our photos are crisper than scans and video. This takes the middle of the range of contrasts down. */
+const DIMMING = 0.75;
+const VARIATIONS = {
+  mirror: true,
+  shift: 0.07,
+  scale: 0.12,
+  rotation: 7,
+  blur: 1.2,
+  contrast: 0.65,
+  brightness: 25,
+};
 
 const SHIFTS: Variation[] = [
   {},
@@ -39,7 +62,9 @@ export async function readCbcl(name: `${"train" | "test"}-${"faces" | "non-faces
 }
 
 /** The frontal faces, turned upright by their eyes, each with pixels to `spare` on every side; in a random order. */
-async function readFrontalFaces(spare = 1): Promise<GreyImage[]> {
+const readFrontalFaces = async (spare = 1) => (await cached(`frontal-${spare}`, () => alignFaces(spare)))[0];
+
+async function alignFaces(spare: number): Promise<GreyImage[]> {
   const faces: GreyImage[] = [];
   for (const sheet of await readLabels(dataPath("faces/annotations.json"))) {
     const views = sheet.boxes.flatMap(({ width, height, landmarks }) => {
@@ -48,9 +73,10 @@ async function readFrontalFaces(spare = 1): Promise<GreyImage[]> {
       const [dx, dy] = [right.x - left.x, right.y - left.y];
       const [x, y] = [left.x + dx / 2, left.y + dy / 2];
       if (Math.abs((nose.x - x) * dx + (nose.y - y) * dy) > MAX_NOSE_OFFSET * (dx * dx + dy * dy)) return [];
-      const side = (Math.sqrt(width * height) * SIDE) / FACE_SIZE;
+      const size = Math.sqrt(width * height);
+      const side = (size * SIDE) / FACE_SIZE;
       const roll = Math.atan2(dy, dx);
-      const box = squareAt(x - Math.sin(roll) * EYE_RISE * side, y + Math.cos(roll) * EYE_RISE * side, side);
+      const box = squareAt(x - Math.sin(roll) * EYE_RISE * size, y + Math.cos(roll) * EYE_RISE * size, side);
       const variation = { rotation: (roll * 180) / Math.PI, scale: (SIDE + 2 * spare) / SIDE };
       return [viewOf(box, { width: SIDE + 2 * spare, height: SIDE + 2 * spare }, variation)];
     });
@@ -71,12 +97,12 @@ export async function spareFaces(): Promise<{ calibration: Rows; unseen: Rows }>
   return { calibration: crop(faces.slice(0, half), SHIFTS), unseen: crop(faces.slice(half), [{}]) };
 }
 
-/** The 515,504 positives, shuffled: every face at five shifts, and ten LLN samples for each of those. */
+/** The positives, shuffled: every face at five shifts, and LLN samples for each of those. */
 export async function trainingFaces(): Promise<Rows> {
   const [faces] = await cached("faces", async () => {
     const shifted = crop((await readFrontalFaces()).slice(0, TRAINING_FACES), SHIFTS);
     const originals = stackRows([shifted, await readCbcl("train-faces")]);
-    const all = stackRows([originals, ...llnSamples(originals, { factor: 10, neighbours: 50 })]);
+    const all = stackRows([originals, ...llnSamples(originals, { factor: LLN_SAMPLES, neighbours: 50 })]);
     return pickRows(all, createRandom(1).permutation(all.shape[0]));
   });
   return toRows(faces);
@@ -86,43 +112,45 @@ export async function trainingFaces(): Promise<Rows> {
  * In place of shifts and LLN: random variations, down to the blur and the low contrast of a poor scan. They are of the
  * training faces, or of the half of the spare ones that sets thresholds; shuffled.
  */
-export async function variedFaces(purpose: "training" | "calibration"): Promise<Rows> {
+export async function dimFaces(purpose: "training" | "calibration"): Promise<Rows> {
   const spare = 4;
   const all = await readFrontalFaces(spare);
   const [first, end, factor] =
     purpose === "training"
-      ? [0, TRAINING_FACES, 30]
+      ? [0, TRAINING_FACES, 10]
       : [TRAINING_FACES, (TRAINING_FACES + all.length) >> 1, 5];
-  const objects = all.slice(first, end).map((image) => ({ image, box: { x: spare, y: spare, ...PATCH } }));
-  const variations = {
-    mirror: true,
-    shift: 0.07,
-    scale: 0.15,
-    rotation: 8,
-    blur: 1,
-    contrast: 0.5,
-    brightness: 25,
+  const random = createRandom(1);
+  const draw = () => {
+    const variation = drawVariation(random, VARIATIONS);
+    return { ...variation, contrast: DIMMING * variation.contrast };
   };
-  const rows = stackRows([...imageSamples(objects, { ...PATCH, variations, factor })]);
-  return pickRows(rows, createRandom(1).permutation(rows.shape[0]));
+  const box = { x: spare, y: spare, ...PATCH };
+  const rows = toPatches(
+    all
+      .slice(first, end)
+      .flatMap((image) => cropVariations({ image, box }, PATCH, Array.from({ length: factor }, draw))),
+  );
+  return pickRows(rows, random.permutation(rows.shape[0]));
 }
 
-export async function readPhotos(folder: string): Promise<Photo[]> {
-  const photos = [];
-  for (const { name, boxes } of await readLabels(dataPath(`${folder}/annotations.json`))) {
-    photos.push({ name, image: toGrey(await readImage(name)), boxes });
-  }
+async function decodePhotos(folder: string, list: () => Promise<Omit<Photo, "image">[]>): Promise<Photo[]> {
+  const [photos] = await cached(`photos-${folder}`, async () => {
+    const decoded = [];
+    for (const { name, boxes } of await list())
+      decoded.push({ name, boxes, image: toGrey(await readImage(name)) });
+    return decoded;
+  });
   return photos;
 }
+
+export const readPhotos = (folder: string): Promise<Photo[]> =>
+  decodePhotos(folder, () => readLabels(dataPath(`${folder}/annotations.json`)));
 
 /** Photos without people. */
-export async function readBackgrounds(): Promise<Photo[]> {
-  const photos = [];
-  for (const name of await listImages(dataPath("backgrounds"))) {
-    photos.push({ name, image: toGrey(await readImage(name)), boxes: [] });
-  }
-  return photos;
-}
+export const readBackgrounds = (): Promise<Photo[]> =>
+  decodePhotos("backgrounds", async () =>
+    (await listImages(dataPath("backgrounds"))).map((name) => ({ name, boxes: [] })),
+  );
 
 /** About `count` random windows, as many from each photo. Small ones are as much commoner as they are in a scan. */
 export function randomWindows(photos: readonly Photo[], count: number, seed: number): Rows {
@@ -134,7 +162,7 @@ export function randomWindows(photos: readonly Photo[], count: number, seed: num
         const [x, y] = [image.width, image.height].map((length) => random.uniform(0, length - side));
         return viewOf({ x, y, width: side, height: side }, PATCH);
       });
-      return stackRows(warpAll(image, views).map(({ data }) => wrapRows(data, data.length)));
+      return toPatches(warpAll(image, views));
     }),
   );
 }

@@ -20,7 +20,8 @@ import {
 import { savePlot } from "./plot.js";
 import { printHeader, printRow, savePatches, spread } from "./report.js";
 
-const SEEDS = [1, 2, 3, 4, 5];
+const SEEDS = [1, 2, 3];
+const EXACT = "None, exact";
 const FACES = 250;
 const BACKGROUNDS = 50_000;
 /** New samples for each eye, which makes the set 20 times as large. */
@@ -37,8 +38,8 @@ for (const seed of SEEDS) {
   const lln = (neighbours: number, extension = 0) =>
     llnSamples(eyes, { factor: FACTOR, neighbours, extension, seed });
   const additions: Record<string, Samples> = {
-    None: [],
-    "LLN, k = 3": lln(3),
+    [EXACT]: [],
+    "None, approximate": [],
     "LLN, k = 10": lln(10),
     "LLN, k = 40": lln(40),
     "Extended LLN, k = 10": lln(10, 2),
@@ -54,7 +55,9 @@ for (const seed of SEEDS) {
   };
   for (const [name, samples] of Object.entries(additions)) {
     const examples = labelled(stackRows([eyes, ...samples]), backgrounds);
-    const model = await trainIncrementalValidating(examples, { solver: eyeSolver(), seed });
+    // As in §6.4, only the baseline is an exact SVM.
+    const margin = name === EXACT ? 1 : 0;
+    const model = await trainIncrementalValidating(examples, { solver: eyeSolver(), margin, seed });
     results.set(name, [
       ...(results.get(name) ?? []),
       { size: model.weights.length, recallAt: rocOf(model, evaluation) },
@@ -78,7 +81,7 @@ printHeader(
   "Recall at 1%",
   "Gain at 0.1%, seed by seed",
 );
-const plain = results.get("None") ?? [];
+const plain = results.get(EXACT) ?? [];
 for (const [name, runs] of results) {
   const recalls = [0.001, 0.01].map((rate) =>
     spread(
@@ -98,7 +101,7 @@ for (const [name, runs] of results) {
   );
 }
 await savePlot("augmentation-roc.svg", {
-  title: "Augmentations, mean of five seeds",
+  title: "Augmentations, mean of three seeds",
   ...ROC_AXES,
   curves: new Map(
     [...results].map(([name, runs]) => [name, rocCurveOf(runs.map(({ recallAt }) => recallAt))]),

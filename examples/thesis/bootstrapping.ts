@@ -1,7 +1,7 @@
 // Table 7.1 and Figure 7.2: three face classifiers on the CBCL test set.
 import { type Expansion, evaluateExpansion } from "@svmface/kernel";
 import { rocCurve } from "@svmface/smo";
-import { bootstrappedSvm, faceSolver, plainSvm, variedSvm } from "../pixel-detector/classifiers.js";
+import { bootstrappedSvm, dimSvm, faceSolver, plainSvm } from "../pixel-detector/classifiers.js";
 import { readCbcl } from "../pixel-detector/data.js";
 import { labelled } from "./eyes.js";
 import { type Curve, savePlot } from "./plot.js";
@@ -27,9 +27,9 @@ function report(name: string, [svm, seconds]: [Trained, string]) {
 printHeader("Classifier", "Vectors", "False positives at 90%", "Stop", "Validated", "Scanned", "Seconds");
 const cbcl = labelled(await readCbcl("train-faces"), await readCbcl("train-non-faces"));
 report("CBCL alone", await timed(() => faceSolver()(cbcl)));
-report("A million examples", await plainSvm());
+report("Random windows", await plainSvm());
 report("Bootstrapped", await bootstrappedSvm());
-report("On varied faces", await variedSvm());
+report("Bootstrapped on dim faces", await dimSvm());
 await savePlot("cbcl-roc.svg", {
   title: "The CBCL test set",
   x: { label: "false positives, %", ticks: [0.01, 0.1, 1, 10, 100], log: true },

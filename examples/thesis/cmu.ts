@@ -2,8 +2,8 @@
 import { basename } from "node:path";
 import { createDetector } from "@svmface/detector";
 import { atFalsePositives, atThreshold, evaluateDetections } from "@svmface/train";
-import { faceCascade, variedCascade } from "../pixel-detector/cascades.js";
-import { bootstrappedSvm, variedSvm } from "../pixel-detector/classifiers.js";
+import { dimCascade, faceCascade } from "../pixel-detector/cascades.js";
+import { bootstrappedSvm, dimSvm } from "../pixel-detector/classifiers.js";
 import { readPhotos } from "../pixel-detector/data.js";
 import { modelOf } from "../pixel-detector/model.js";
 import { cached } from "./cache.js";
@@ -14,7 +14,6 @@ const FALSE_HITS = 105;
 /** The six pictures whose faces are drawn. The thesis leaves such pictures out, without naming them. */
 const DRAWN = /board|cards|divinci|mickymouse|u2-cover/;
 
-const [svm] = await bootstrappedSvm();
 const photos = await readPhotos("cmu-mit");
 const curves = new Map<string, Curve>();
 
@@ -28,24 +27,16 @@ printHeader(
   "Seconds",
 );
 const detectors = [
-  { kind: "subset", label: "Subset", model: modelOf((await faceCascade("subset"))[0], svm) },
   {
-    kind: "haar-rvm-refitted",
-    label: "H-RVM, refitted",
-    model: modelOf((await faceCascade("haar-rvm-refitted"))[0], svm),
+    kind: "subset",
+    name: "As the thesis describes",
+    model: modelOf((await faceCascade("subset"))[0], (await bootstrappedSvm())[0]),
   },
-  {
-    kind: "varied",
-    label: "Varied faces",
-    model: modelOf((await variedCascade())[0], (await variedSvm())[0]),
-  },
+  { kind: "dim", name: "Dim faces", model: modelOf((await dimCascade())[0], (await dimSvm())[0]) },
 ];
-// The thesis asks for four hits. On the validation photos, two do better.
-const variants = detectors.flatMap((each) => [4, 2].map((minHits) => ({ ...each, minHits })));
-for (const { kind, label, model, minHits } of variants) {
-  const name = `${label}, ${minHits} hits`;
-  const detector = createDetector({ ...model, merging: { overlap: 0.25, minHits } });
-  const [all, seconds] = await cached(`cmu-${kind}-${minHits}`, async () =>
+for (const { kind, name, model } of detectors) {
+  const detector = createDetector(model);
+  const [all, seconds] = await cached(`cmu-${kind}`, async () =>
     photos.map(({ image, boxes }) => ({ boxes, detections: detector.detect(image) })),
   );
   for (const outcomes of [all, all.filter((_, i) => !DRAWN.test(basename(photos[i].name)))]) {

@@ -96,7 +96,10 @@ export const eyeObjects = (faces: readonly Face[]): ImageObject[] =>
 
 export function toPatches(crops: readonly GreyImage[]): Patches {
   const bytes = Buffer.concat(crops.map(({ data }) => data));
-  return wrapRows(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length), PATCH.width * PATCH.height);
+  return wrapRows(
+    new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length),
+    crops[0]?.data.length ?? PATCH.width * PATCH.height,
+  );
 }
 
 export const eyePatches = (faces: readonly Face[]): Patches =>

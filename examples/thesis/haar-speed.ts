@@ -7,17 +7,17 @@ import { bootstrappedSvm } from "../pixel-detector/classifiers.js";
 import { FACE_SIZE, type Photo, randomWindows, readEmptyValidation } from "../pixel-detector/data.js";
 import { createMiner } from "../pixel-detector/mine.js";
 import { modelOf } from "../pixel-detector/model.js";
-import { printHeader, printRow } from "./report.js";
+import { cpuSeconds, printHeader, printRow } from "./report.js";
 
 const [svm] = await bootstrappedSvm();
-const photos = (await readEmptyValidation()).filter((_, i) => i % 10 === 0);
+const photos = (await readEmptyValidation()).filter((_, i) => i % 20 === 0);
 
-/** The quicker of two runs, in µs. */
+/** The processor time of the quicker of two runs, in µs. */
 function microseconds(work: () => unknown): number {
   const once = () => {
-    const start = performance.now();
+    const start = cpuSeconds();
     work();
-    return 1000 * (performance.now() - start);
+    return 1e6 * (cpuSeconds() - start);
   };
   return Math.min(once(), once());
 }
@@ -43,18 +43,12 @@ function timeScan(model: Model): number {
 const patches = randomWindows(photos, 5000, 4);
 const svmTime = microseconds(() => evaluateExpansion(svm, patches)) / patches.shape[0];
 
-printHeader(
-  "Classifier",
-  "µs a patch, without the SVM",
-  "With the SVM last",
-  "Times the SVM's speed",
-  "ms a photo",
-);
-printRow("SVM", "", svmTime.toFixed(1), 1, "");
+printHeader("Classifier", "µs a patch", "Times the SVM's speed", "ms a photo");
+printRow("SVM", svmTime.toFixed(1), 1, "");
 for (const [kind, { name }] of Object.entries(CASCADES)) {
   const [cascade] = await faceCascade(kind);
   const windows = countWindows(cascade);
-  const [alone, whole] = [modelOf(cascade), modelOf(cascade, svm)].map((model) => timeScan(model) / windows);
+  const whole = timeScan(modelOf(cascade, svm)) / windows;
   const perPhoto = (whole * windows) / photos.length / 1000;
-  printRow(name, alone.toFixed(3), whole.toFixed(3), (svmTime / whole).toFixed(0), perPhoto.toFixed(0));
+  printRow(name, whole.toFixed(3), (svmTime / whole).toFixed(0), perPhoto.toFixed(0));
 }

@@ -48,6 +48,7 @@ function distancesOf({ banks: [bank], stages }: Cascade): Curve {
   });
 }
 
+const svmOperations = 2 * AREA * svm.weights.length;
 const [distances, rejections, alone, withSvm] = [0, 1, 2, 3].map(() => new Map<string, Curve>());
 for (const curves of [alone, withSvm]) curves.set("SVM", rocOf(svmScores));
 
@@ -59,9 +60,10 @@ printHeader(
   "Vectors a patch",
   "Operations a vector",
   "Operations a patch",
+  "With the SVM's",
   "Seconds to build",
 );
-printRow("SVM", ...errorsOf(svmScores), "", svm.weights.length, 2 * AREA, 2 * AREA * svm.weights.length, "");
+printRow("SVM", ...errorsOf(svmScores), "", svm.weights.length, 2 * AREA, "", svmOperations, "");
 for (const [kind, { name }] of Object.entries(CASCADES)) {
   const [cascade, seconds] = await faceCascade(kind);
   const { scores, depths } = evaluateCascade(cascade, vectors);
@@ -78,8 +80,12 @@ for (const [kind, { name }] of Object.entries(CASCADES)) {
     (sum, price, s) => sum + (price - (pricesUpTo[s - 1] ?? 0)) * (passing[s - 1] ?? 1),
     0,
   );
-  const costs = [cost.toFixed(1), mean(prices).toFixed(0), operations.toFixed(0)];
-  printRow(name, ...errorsOf(final), percent(passing[passing.length - 1], 2), ...costs, seconds);
+  const reaching = passing[passing.length - 1];
+  const costs = [
+    cost.toFixed(1),
+    ...[mean(prices), operations, operations + reaching * svmOperations].map(Math.round),
+  ];
+  printRow(name, ...errorsOf(final), percent(reaching, 2), ...costs, seconds);
 
   rejections.set(
     name,

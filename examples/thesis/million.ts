@@ -1,8 +1,17 @@
 // §5.3.2: a million examples through a buffer of 5,000. They are made as they are read, and never stored.
-import { trainIncrementalValidating, trainReduction } from "@svmface/approx-train";
+import { trainIncrementalValidating } from "@svmface/approx-train";
 import { cropVariations, type Variation, viewOf } from "@svmface/augment-lln";
 import { type Box, warpAll } from "@svmface/image";
-import { createRandom, type Examples, type Expansion, evaluateExpansion, type Rows } from "@svmface/kernel";
+import {
+  createRandom,
+  type Examples,
+  type Expansion,
+  evaluateExpansion,
+  pickRows,
+  type Rows,
+  type Solver,
+  toRows,
+} from "@svmface/kernel";
 import {
   acceptedShare,
   backgroundPatches,
@@ -82,6 +91,19 @@ function windowsOn(eye: Box): Box[] {
   return windows.filter((window) => offsetFrom(eye, window) <= 0.15);
 }
 
+/** A solver that gives up on the support vectors that it still gets wrong, and solves again without them. */
+const evicting =
+  (solve: Solver): Solver =>
+  async (examples, options) => {
+    const first = await solve(examples, options);
+    const scores = evaluateExpansion(first, first.vectors);
+    const kept = [...scores.keys()].filter((i) => scores[i] * first.weights[i] > 0);
+    const warmStart = Float64Array.from(kept, (i) => first.weights[i]);
+    const rest = { vectors: pickRows(toRows(first.vectors), kept), labels: warmStart.map(Math.sign) };
+    const second = await solve(rest, { ...options, warmStart });
+    return { ...second, support: second.support.map((i) => first.support[kept[i]]) };
+  };
+
 const evaluation = await loadEvaluationSet();
 const scans = eyeObjects(await loadFaces("test")).map(({ image, box }) =>
   toPatches(
@@ -91,7 +113,13 @@ const scans = eyeObjects(await loadFaces("test")).map(({ image, box }) =>
     ),
   ),
 );
-const curves = new Map<string, Curve>();
+const choice = createRandom(2);
+const varied = toPatches(
+  eyeObjects(await loadFaces("test")).flatMap((eye) =>
+    cropVariations(eye, PATCH, [variations[choice.below(variations.length)]]),
+  ),
+);
+const [centredCurves, variedCurves] = [0, 1].map(() => new Map<string, Curve>());
 
 async function run(
   name: string,
@@ -100,10 +128,11 @@ async function run(
   const [model, seconds] = await timed(train);
   const megabytes = Math.round(process.resourceUsage().maxRSS / 1024);
   const found = scans.filter((windows) => evaluateExpansion(model, windows).some((score) => score > 0));
+  const [onCentred, onVaried] = [evaluation, { ...evaluation, eyes: varied }].map((set) => rocOf(model, set));
   const shares = [
     percent(found.length / scans.length),
     percent(acceptedShare(model, evaluation.backgrounds), 2),
-    percent(rocOf(model, evaluation)(0.001)),
+    ...[onCentred, onVaried].flatMap((recallAt) => [0.001, 0.01].map((rate) => percent(recallAt(rate)))),
   ];
   printRow(
     name,
@@ -115,7 +144,8 @@ async function run(
     megabytes,
     ...shares,
   );
-  curves.set(name, rocCurveOf([rocOf(model, evaluation)]));
+  centredCurves.set(name, rocCurveOf([onCentred]));
+  variedCurves.set(name, rocCurveOf([onVaried]));
 }
 
 const solver = eyeSolver();
@@ -129,12 +159,19 @@ printHeader(
   "Peak MB so far",
   "Eyes found by a scan",
   "False positives",
-  "Recall at 0.1%",
+  "Centred eyes at 0.1%",
+  "At 1%",
+  "Varied eyes at 0.1%",
+  "At 1%",
 );
 await run("Incremental Validating", () => trainIncrementalValidating(augmented, { solver }));
-await run("The same, buffer 15,000", () =>
-  trainIncrementalValidating(augmented, { solver, bufferSize: 15_000 }),
+await run("Evicting errors", () =>
+  trainIncrementalValidating(augmented, { solver: evicting(solver), margin: 0.5, maxRounds: 40 }),
 );
-await run("Reduction", () => trainReduction(augmented, { solver }));
 await run("Baseline", () => trainIncrementalValidating(original, { solver, margin: 1, bufferSize: 20_000 }));
-await savePlot("million-roc.svg", { title: "Classifiers from a million examples", ...ROC_AXES, curves });
+await savePlot("million-roc.svg", { title: "Centred test eyes", ...ROC_AXES, curves: centredCurves });
+await savePlot("million-varied-roc.svg", {
+  title: "Test eyes varied as in training",
+  ...ROC_AXES,
+  curves: variedCurves,
+});
