@@ -118,7 +118,8 @@ test("a small model is left as it is, and mistakes are named", async () => {
 });
 
 test("a model of one class, which has no vectors, stays as it is", async () => {
-  const text = "svm_type c_svc\nkernel_type rbf\ngamma 1\nnr_class 1\ntotal_sv 0\nrho\nlabel 7\nnr_sv 0\nSV\n";
+  const text =
+    "svm_type c_svc\nkernel_type rbf\ngamma 1\nnr_class 1\ntotal_sv 0\nrho\nlabel 7\nnr_sv 0\nSV\n";
   const small = await reduce(parseLibsvmModel(text));
   expect(predict(small, toSparse(toRows([[5]])))).toEqual([7]);
 });
