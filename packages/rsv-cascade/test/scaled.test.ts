@@ -34,3 +34,12 @@ test.for([0, 1, 2, 3])("one huge value does not spoil a reduced set: seed %i", a
   );
   expect(agreement(signs(after), signs(before))).toBeGreaterThan(0.98);
 });
+
+test("nor does a gap between two groups of rows", async () => {
+  const vectors = plain.map((row, i) => [...row, i % 4 < 2 ? 0 : 1.7e9]);
+  const svm = toExpansion(await trainSvm({ vectors, labels }, { gamma: 0.2 }));
+  const [before, after] = [svm, await reduce(svm, { size: 30 })].map((each) =>
+    evaluateExpansion(each, vectors),
+  );
+  expect(agreement(signs(after), signs(before))).toBeGreaterThan(0.98);
+});

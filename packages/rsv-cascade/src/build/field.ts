@@ -16,8 +16,8 @@ export const LANES = 8;
 /** Past this squared length of a probe, the float32 product loses the distances to its neighbours. */
 const FAR = 2 ** 14;
 
-/** A vector in the units in which the kernel is exp(−‖x − z‖²). */
-export type Point = Float32Array;
+/** A vector in the units in which the kernel is exp(−‖x − z‖²). Only a far one needs float64. */
+export type Point = Float32Array | Float64Array;
 
 /** What a field shows at a probe z. */
 export interface Reading {
@@ -88,7 +88,7 @@ function toReading(probe: Point, sums: Float32Array, lane: number): Reading {
   return { value, pull };
 }
 
-const isFar = (probe: Point) => dot(probe, probe) > FAR;
+export const isFar = (probe: Point) => dot(probe, probe) > FAR;
 
 /** Each point's offset from the probe, and the kernel's value there, by exact differences. */
 const compareExactly = (points: readonly Point[], probe: Point) =>

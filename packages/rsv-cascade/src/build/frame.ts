@@ -2,7 +2,7 @@ import { demand, demandCount } from "@svmface/checks";
 import { type GaussianKernel, type Matrix, type Rows, rowOf, toRows, wrapRows } from "@svmface/kernel";
 import { centreOf, shapeOf, toVectors } from "@svmface/kernel/internal";
 import { addScaled } from "./algebra.js";
-import type { Point } from "./field.js";
+import { isFar, type Point } from "./field.js";
 
 /** Even sparse vectors are held as dense float32, and this many values take 1 GiB. */
 const MAX_VALUES = 2 ** 28;
@@ -41,9 +41,9 @@ export function createFrame(kernel: GaussianKernel, rows: Rows): Frame {
     );
     return Array.from({ length: vectors.shape[0] }, (_, i) => {
       const row = rowOf(vectors, i);
-      const point = new Float32Array(dimension);
+      const point = new Float64Array(dimension);
       for (let d = 0; d < dimension; d++) point[d] = (row[d] - centre[d]) * scale;
-      return point;
+      return isFar(point) ? point : new Float32Array(point);
     });
   }
   const fromPoints = (points: readonly Point[]) => {
