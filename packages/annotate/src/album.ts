@@ -1,7 +1,7 @@
 // A folder's pictures, with their labels and a model's suggestions.
 import { join, resolve } from "node:path";
 import { checkOptions, demand } from "@svmface/checks";
-import type { DetectOptions, Model } from "@svmface/detector";
+import { type DetectOptions, labelsOf, type Model } from "@svmface/detector";
 import { DETECT_OPTIONS } from "@svmface/detector/internal";
 import { editLabels, type LabelEditor } from "@svmface/node/internal";
 import { type Folder, openFolder } from "./folder.js";
@@ -68,7 +68,7 @@ export async function openAlbum(path: string, options: AnnotateOptions) {
   const previewOf = createPreviews(models, search);
   /** What each label that was offered or renamed is called now; undefined once it is removed. */
   const aliases = new Map<string | undefined, string | undefined>(
-    [...names, ...models.map(({ label }) => label)].map((name) => [name, name]),
+    [...names, ...models.flatMap(labelsOf)].map((name) => [name, name]),
   );
   const current = (name?: string) => (aliases.has(name) ? aliases.get(name) : name);
 
@@ -106,8 +106,6 @@ export async function openAlbum(path: string, options: AnnotateOptions) {
       async rename({ from, to }: Renaming): Promise<void> {
         demand(to === undefined || (typeof to === "string" && to.trim() !== ""), "The label", to, "a name");
         await editor.renameLabel(from, to?.trim());
-        // A model may suggest labels besides the one that it is named for.
-        if (!aliases.has(from)) aliases.set(from, from);
         for (const [name, alias] of aliases) if (alias === from) aliases.set(name, to?.trim());
       },
     };

@@ -12,7 +12,7 @@ vi.mock("@svmface/detector", async (original) => ({
 }));
 
 test("each suggestion has its own label, which stays renamed or removed", async (context) => {
-  const models = [{ ...faceModel(), label: "cat" }];
+  const models = [{ ...faceModel(), labeller: { labels: ["cat", "dog", "owl"] } }];
   const { page, press, shows, saved } = await startSession(context, THREE, { models });
   const labelsOn = async (name) => (await saved())[name].map(([label]) => label);
   await press("Enter");

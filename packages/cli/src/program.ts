@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { annotateCommand } from "./annotate.js";
+import { calibrateCommand } from "./calibrate.js";
 import { cropCommand } from "./crop.js";
 import { detectCommand } from "./detect.js";
 import { evalCommand } from "./eval.js";
@@ -19,6 +20,7 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .addCommand(annotateCommand())
     .addCommand(trainCommand())
     .addCommand(evalCommand())
+    .addCommand(calibrateCommand())
     .addCommand(workerCommand());
   // index.ts runs this one itself, since LIBSVM's flags, such as -w-1, have a grammar of their own.
   program.command("svm").description("train, run, tune or shrink an SVM, with LIBSVM's flags and files");

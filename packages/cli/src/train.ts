@@ -1,8 +1,11 @@
 import { realpath } from "node:fs/promises";
-import { checkOutputs, checkpointsIn, readBackgrounds, readLabels, writeModel } from "@svmface/node";
+import { checkOutputs, checkpointsIn, readBackgrounds, writeModel } from "@svmface/node";
+import type { Estimate } from "@svmface/train";
 import { Command } from "commander";
 import { forceOption, repeated, wholeNumberIn } from "./arguments.js";
+import { describeEstimate } from "./estimate.js";
 import { type ExecutorArguments, withExecutor, withExecutorOptions } from "./executor.js";
+import { readLabelsAloud } from "./labels.js";
 import { createStatus, describeSeconds } from "./status.js";
 import { note, print } from "./terminal.js";
 
@@ -11,6 +14,7 @@ interface TrainArguments extends ExecutorArguments {
   readonly force?: boolean;
   readonly label?: string;
   readonly backgrounds?: string[];
+  readonly mirror: boolean;
   readonly seed?: number;
 }
 
@@ -20,9 +24,7 @@ async function train(labels: string, args: TrainArguments): Promise<void> {
   const { trainDetector } = await import("@svmface/train");
   const status = createStatus();
   await checkOutputs([out], { kind: "detector", inputs: [labels], force });
-  const labelled = await readLabels(labels, { onWarning: status.warn, onProgress: status.show }).finally(
-    status.clear,
-  );
+  const labelled = await readLabelsAloud(labels, "train");
   // The folder of backgrounds may hold labelled photos too, whose objects must not become background.
   const taken = new Set(await Promise.all(labelled.map(({ name }) => realpath(name))));
   const photos = [...labelled];
@@ -33,18 +35,27 @@ async function train(labels: string, args: TrainArguments): Promise<void> {
 
   const checkpoints = checkpointsIn(`${out}.checkpoints`);
   note(`Training on ${photos.length} images. If you stop it, the same command goes on from there.`);
+  const estimates: Estimate[] = [];
   const model = await withExecutor(args, (executor) =>
     trainDetector(photos, {
       label,
       seed,
+      mirror: args.mirror ? undefined : false,
       checkpoints,
       executor,
       onWarning: status.warn,
       onProgress: status.show,
+      onEstimate: (estimate) => estimates.push(estimate),
     }),
   ).finally(status.clear);
   await writeModel(out, model, { force });
   await checkpoints.clear();
+  const [estimate] = estimates;
+  print(
+    estimate.photos > 0
+      ? describeEstimate(estimate, `Measured on ${estimate.photos} images that were held out of training:`)
+      : "There are too few images to hold any out, so there is no telling how well it does. Try it on others with svmface eval.",
+  );
   print(`Wrote ${out}, which finds "${model.label}", in ${describeSeconds(process.uptime())}.`);
 }
 
@@ -57,11 +68,9 @@ export const trainCommand = (): Command =>
         "COCO, LabelMe, Pascal VOC, YOLO or imglab labels, or a folder with pos/ and neg/",
       )
       .requiredOption("--out <file>", "where to write the model")
-      .option(
-        "--label <name>",
-        "the label to learn, if there are several; or a name for boxes that have none",
-      )
+      .option("--label <name>", "the one label to learn (default: all); or a name for boxes that have none")
       .option("--backgrounds <folder>", "more images, in which there is nothing to find", repeated)
+      .option("--no-mirror", "never mirror the images (default: as the objects suggest)")
       .option("--seed <number>", "decides all that is random (default: 0)", wholeNumberIn(0, 2 ** 31 - 1))
       .addOption(forceOption()),
   ).action(train);

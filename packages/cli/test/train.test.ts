@@ -10,27 +10,70 @@ import { BIN, start, startDoomedPair, svmface } from "./command.js";
 
 let tutorial: Promise<{ cwd: string; stdout: string }> | undefined;
 
-/** Runs the commands of the tutorial once, as they stand, in a folder with its photos. */
+/** Runs the tutorial's commands that name a folder, as they stand. */
+function runCommands(cwd, folder) {
+  const text = readFileSync(new URL("../../../docs/tutorial.md", import.meta.url), "utf8");
+  const blocks = [...text.matchAll(/```sh\n(.*?)```/gs)].map((match) => match[1]);
+  const script = `npx() { shift; "$NODE" "$BIN" "$@"; }\n${blocks.filter((block) => block.includes(`${folder}/`)).join("")}`;
+  const env = { ...process.env, NODE: process.execPath, BIN };
+  return promisify(execFile)("bash", ["-ec", script], { cwd, env });
+}
+
+/** Trains on the tutorial's four photos, once. */
 function runTutorial(context) {
   const photos = needsShared(context, "data/labels/imglab");
   tutorial ??= (async () => {
     const cwd = folderOf();
     symlinkSync(photos, join(cwd, "faces"));
-    const text = readFileSync(new URL("../../../docs/tutorial.md", import.meta.url), "utf8");
-    const blocks = [...text.matchAll(/```sh\n(.*?)```/gs)].map((match) => match[1]);
-    const script = `npx() { shift; "$NODE" "$BIN" "$@"; }\n${blocks.join("")}`;
-    const env = { ...process.env, NODE: process.execPath, BIN };
-    return { cwd, ...(await promisify(execFile)("bash", ["-ec", script], { cwd, env })) };
+    return { cwd, ...(await runCommands(cwd, "faces")) };
   })();
   return tutorial;
 }
 
-test("the tutorial leads to a detector that works", async (context) => {
+test("four photos give a detector that works, and no estimate", async (context) => {
   const { cwd, stdout } = await runTutorial(context);
-  expect(Number(stdout.match(/Average precision: (.*)/)[1])).toBeGreaterThan(0.9);
-  expect(stdout).toMatch(/found\n {2}face \d+×\d+/);
-  expect(readdirSync(cwd)).toEqual(["drawn", "face.svmf", "faces", "report.html"]);
+  expect(stdout).toContain("too few images to hold any out");
+  expect(stdout).toContain("recall 1.000, precision 1.000");
+  expect(readdirSync(cwd)).toEqual(["face.svmf", "faces"]);
 });
+
+/** The files of some photos of the cells, for a folder. */
+function someCells(source, count, folder) {
+  const coco = JSON.parse(readFileSync(join(source, "annotations.json"), "utf8"));
+  const images = coco.images.slice(0, count);
+  const annotations = coco.annotations.filter(({ image_id }) => images.some(({ id }) => id === image_id));
+  return Object.fromEntries([
+    [`${folder}/annotations.json`, JSON.stringify({ ...coco, images, annotations })],
+    ...images.map(({ file_name }) => [`${folder}/${file_name}`, readFileSync(join(source, file_name))]),
+  ]);
+}
+
+test("the tutorial leads to one model of several labels", async (context) => {
+  const cells = needsShared(context, "data/objects/cells");
+  const cwd = folderOf({
+    ...someCells(join(cells, "train"), 2, "cells/train"),
+    ...someCells(join(cells, "test"), 6, "cells/test"),
+  });
+  const { stdout } = await runCommands(cwd, "cells");
+  expect(Number(stdout.match(/^RBC .* (\S+)$/m)[1])).toBeGreaterThan(0.5);
+  expect(stdout).toMatch(/Mean average precision: 0\.\d+/);
+  expect(stdout).toMatch(/Wrote calibrated.svmf, whose threshold is 0\.\d+\./);
+  expect(stdout).toMatch(/\n {2}WBC \d+×\d+/);
+  expect(readFileSync(join(cwd, "report.html"), "utf8")).toMatch(/<td>WBC<\/td>.*<h2>Confusions/s);
+
+  const measure = (...more) =>
+    svmface(["eval", "cells/test", "--model", "cells.svmf", "--json", ...more], cwd);
+  const { labels } = JSON.parse((await measure()).stdout);
+  const { objects, recall } = labels.find(({ label }) => label === "WBC");
+  expect(JSON.parse((await measure("--label", "WBC")).stdout)).toMatchObject({ objects, recall });
+  expect((await measure("--label", "cat")).stderr).toContain("but the label to measure is cat.");
+
+  const strict = ["calibrate", "cells/test", "--model", "cells.svmf", "--false-positives", "0.5", "--out"];
+  expect((await svmface([...strict, "cells.svmf"], cwd)).code).toBe(1);
+  await svmface([...strict, "strict.svmf"], cwd);
+  const after = await svmface(["eval", "cells/test", "--model", "strict.svmf", "--json"], cwd);
+  expect(JSON.parse(after.stdout).falsePositives).toBe(3);
+}, 300_000);
 
 test("a stopped training resumes to the same model, even on a queue that loses a worker", async (context) => {
   const { cwd } = await runTutorial(context);
@@ -53,7 +96,6 @@ test("a stopped training resumes to the same model, even on a queue that loses a
 });
 
 test.for([
-  [". --out m", "choose one of: 0, 1."],
   [". --out m --label cat", 'No box has the label "cat"'],
   [
     ". --out a.txt --label 0",

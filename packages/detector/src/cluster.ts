@@ -64,13 +64,17 @@ function gridOver(table: Float64Array) {
  * Best first, each candidate joins the best cluster whose leader it is near, or else leads a new one. Leaders are listed in
  * the squares of a grid that they touch, so the cost grows only with the number of candidates.
  */
-export function cluster(candidates: readonly Candidate[], aspect: number, nearness: Nearness): Candidate[][] {
+export function cluster<Kind extends Candidate>(
+  candidates: readonly Kind[],
+  aspect: number,
+  nearness: Nearness,
+): Kind[][] {
   if (candidates.length < 2) return candidates.map((candidate) => [candidate]);
   const ranked = candidates.toSorted((a, b) => b.score - a.score);
   const table = tabulate(ranked, aspect);
   const { left, top, perPixel, columns, squares } = gridOver(table);
   const leadersIn: (number[] | undefined)[] = new Array(squares);
-  const clusters: Candidate[][] = [];
+  const clusters: Kind[][] = [];
   const clusterOf = new Int32Array(ranked.length);
 
   for (let rank = 0, at = 0; rank < ranked.length; rank++, at += FIELDS) {

@@ -4,8 +4,9 @@ import { checkModel } from "./check.js";
 import { MODEL_KIND } from "./format.js";
 import { createEngine, type Frame } from "./frame.js";
 import { group } from "./group.js";
+import { labelCandidates } from "./label.js";
 import { merge } from "./merge.js";
-import { type Model, passesOf } from "./model.js";
+import { findersOf, type Model, passesOf } from "./model.js";
 import { checkDetectOptions, type DetectOptions, rollsFor, sizesFor } from "./options.js";
 import { boxOf, type Candidate, type Point, wrapAngle } from "./pose.js";
 import { candidatesOf, scanWindows } from "./scan.js";
@@ -20,7 +21,7 @@ export interface Landmark extends Point {
 export interface Detection extends Box {
   /** From 0 to 1: about the chance that it is right. */
   readonly score: number;
-  /** The label of the model that found it. */
+  /** What it is: one of its model's labels. */
   readonly label: string;
   /** Its clockwise turn, from −180 to 180 degrees. */
   readonly roll: number;
@@ -45,35 +46,65 @@ export function toDetection(candidate: Candidate, model: Model, photo: Size): De
   return {
     ...boxOf(candidate, aspect),
     score: chanceOf(candidate, model, photo),
-    label,
+    label: candidate.label ?? label,
     roll: (wrapAngle(candidate.roll) * 180) / Math.PI,
     landmarks: candidate.landmarks.map(({ x, y }, i) => ({ name: landmarks[i], x, y })),
   };
 }
 
-/** For each model, one candidate for each object that it finds, at any score. */
-export function findCandidates(
+/** For each model, the candidates that its scans and verifiers let through. Their `stretch` is from the model's aspect. */
+export function proposeCandidates(
   frame: Frame,
   models: readonly Model[],
   options: DetectOptions,
 ): Candidate[][] {
-  const searches = models.map((model) => ({ scan: model.scan, ...sizesFor(model, frame, options) }));
+  const searchesOf = models.map((model) =>
+    findersOf(model).map((finder) => ({
+      finder,
+      scan: finder.scan,
+      ...sizesFor({ scan: finder.scan, defaults: model.defaults }, frame, options),
+      proposed: [] as Candidate[][],
+    })),
+  );
+  const searches = searchesOf.flat();
   const dense = searches.filter((search) => !hasBlocks(search));
-  const proposed = models.map((): Candidate[][] => []);
   for (const roll of rollsFor(options)) {
-    searches.forEach((search, index) => {
-      if (hasBlocks(search)) proposed[index].push(blockCandidates(frame, search, roll));
-    });
+    for (const search of searches.filter(hasBlocks))
+      search.proposed.push(blockCandidates(frame, search, roll));
     scanWindows(frame, dense, roll, (band) =>
-      proposed[searches.indexOf(band.search)].push(candidatesOf(frame, band)),
+      dense.find((search) => search === band.search)?.proposed.push(candidatesOf(frame, band)),
     );
   }
-  return models.map(({ verifiers, aspect, merging, softness, maxOverlap, locator }, index) => {
-    const { minSize, maxSize } = searches[index];
-    const hits = verify(frame, verifiers, ([] as Candidate[]).concat(...proposed[index]), aspect);
-    const found = merging ? merge(hits, aspect, merging) : group(hits, aspect, softness, maxOverlap);
+  return models.map((model, index) =>
+    searchesOf[index].flatMap(({ finder: { verifiers, aspect }, proposed }) => {
+      const hits = verify(frame, verifiers, ([] as Candidate[]).concat(...proposed), aspect);
+      const wider = Math.log(aspect / model.aspect);
+      return wider === 0 ? hits : hits.map((hit) => ({ ...hit, stretch: hit.stretch + wider }));
+    }),
+  );
+}
+
+function oneForEachObject(frame: Frame, model: Model, hits: Candidate[]): Candidate[] {
+  const { labeller, merging, aspect, softness, maxOverlap } = model;
+  if (labeller) return labelCandidates(frame, labeller, hits, model);
+  return merging ? merge(hits, aspect, merging) : group(hits, aspect, softness, maxOverlap);
+}
+
+/** For each model, one candidate for each object that it finds: at any score, or those that `isSure` of. */
+export function findCandidates(
+  frame: Frame,
+  models: readonly Model[],
+  options: DetectOptions,
+  isSure: (candidate: Candidate, model: Model) => boolean = () => true,
+): Candidate[][] {
+  return proposeCandidates(frame, models, options).map((hits, index) => {
+    const model = models[index];
+    const { locator } = model;
+    const { minSize, maxSize } = sizesFor(model, frame, options);
+    const found = oneForEachObject(frame, model, hits);
     const wanted = found.filter(
-      ({ size }) => size * SIZE_TOLERANCE >= minSize && size <= maxSize * SIZE_TOLERANCE,
+      (each) =>
+        each.size * SIZE_TOLERANCE >= minSize && each.size <= maxSize * SIZE_TOLERANCE && isSure(each, model),
     );
     return locator ? locate(frame, locator, wanted) : wanted;
   });
@@ -87,14 +118,13 @@ export function createPieceDetector(model: Model | readonly Model[]): PieceDetec
   for (const each of models) checkModel(each, MODEL_KIND);
   const engine = createEngine(passesOf(models));
   return (image, options, photo) =>
-    engine(image, (frame) =>
-      findCandidates(frame, models, options).flatMap((candidates, index) => {
-        const { threshold = models[index].defaults.threshold } = options;
-        return candidates
-          .map((each) => toDetection(each, models[index], photo ?? frame))
-          .filter(({ score }) => score >= threshold);
-      }),
-    ).sort((a, b) => b.score - a.score);
+    engine(image, (frame) => {
+      const isSure = (candidate: Candidate, each: Model) =>
+        chanceOf(candidate, each, photo ?? frame) >= (options.threshold ?? each.defaults.threshold);
+      return findCandidates(frame, models, options, isSure).flatMap((candidates, index) =>
+        candidates.map((each) => toDetection(each, models[index], photo ?? frame)),
+      );
+    }).sort((a, b) => b.score - a.score);
 }
 
 /**

@@ -13,14 +13,18 @@ const MARGINS = { cover: 0.4, vote: 0.1 };
 const SAME_ROLL = Math.PI / 6;
 
 /** The candidates, best first, without those whose IoU with a better one is above `maxOverlap`. */
-export function thin(candidates: readonly Candidate[], aspect: number, maxOverlap: number): Candidate[] {
+export function thin<Kind extends Candidate>(
+  candidates: readonly Kind[],
+  aspect: number,
+  maxOverlap: number,
+): Kind[] {
   return cluster(candidates, aspect, { iou: maxOverlap, cover: Infinity, roll: SAME_ROLL }).map(
     (members) => members[0],
   );
 }
 
 /** The mean pose of some candidates, of which the first is the best, and the soft maximum of their scores. */
-function blend(voters: readonly Candidate[], softness: number): Candidate {
+export function blend(voters: readonly Candidate[], softness: number): Candidate {
   const [best] = voters;
   if (voters.length < 2 || softness === 0) return best;
   const weights = voters.map(({ score }) => Math.exp((score - best.score) / softness));
@@ -28,6 +32,7 @@ function blend(voters: readonly Candidate[], softness: number): Candidate {
   const mean = (value: (voter: Candidate) => number) =>
     voters.reduce((sum, voter, i) => sum + weights[i] * value(voter), 0) / total;
   return {
+    ...best,
     x: mean(({ x }) => x),
     y: mean(({ y }) => y),
     size: mean(({ size }) => size),

@@ -5,7 +5,18 @@ export { createModel, type ModelOptions } from "./create-model.js";
 export { createDetector, type Detection, type Detector, type Landmark } from "./detector.js";
 export { decodeModel, encodeModel } from "./format.js";
 export { useWasm } from "./frame.js";
-export type { Calibration, Merging, Model, Pass, Scan, Verifier, Window } from "./model.js";
+export {
+  type Calibration,
+  type Finder,
+  type Labeller,
+  labelsOf,
+  type Merging,
+  type Model,
+  type Pass,
+  type Scan,
+  type Verifier,
+  type Window,
+} from "./model.js";
 export type { DetectOptions } from "./options.js";
 export {
   createPartDetector,

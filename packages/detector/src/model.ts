@@ -38,6 +38,24 @@ export interface Verifier extends Pass {
   readonly looks?: number;
 }
 
+/** The passes that find the candidates of one shape. */
+export interface Finder {
+  /** The width of a typical object over its height. */
+  readonly aspect: number;
+  readonly scan: Scan;
+  readonly verifiers: readonly Verifier[];
+}
+
+/**
+ * The pass that follows the verifiers of all shapes. Its window is one cell of learned features, in which a candidate's box is
+ * stretched to a square. Its read-outs are those of `SIDE_READOUTS`, and then a score for each label.
+ */
+export interface Labeller extends Required<Verifier> {
+  readonly labels: readonly string[];
+  /** For the labels whose shape the model's own scan does not suit. */
+  readonly finders: readonly Finder[];
+}
+
 /** The thesis's rule for making detections of hits (§7.2.6), where its values are 0.25 and 4. */
 export interface Merging {
   /** Two windows become their mean if they share more than this part of the larger one. */
@@ -58,15 +76,12 @@ export interface Calibration {
 }
 
 /** A trained detector: immutable plain data. */
-export interface Model {
-  /** What it finds. */
+export interface Model extends Finder {
+  /** What it finds. If that is several labels, this names them all, and `labelsOf` lists them. */
   readonly label: string;
-  /** The width of a typical object over its height. */
-  readonly aspect: number;
   /** The names of the points that it places on each object. */
   readonly landmarks: readonly string[];
-  readonly scan: Scan;
-  readonly verifiers: readonly Verifier[];
+  readonly labeller?: Labeller;
   /** A last look at each detection, for finer landmarks and roll. It changes no box and no score. */
   readonly locator?: Pass;
   /** Without it, the best candidate of each place stands for those around it. */
@@ -97,6 +112,25 @@ export const windowOf = ({ features, objectSize, cascade }: Pass): Window => ({
   shape: cascade.shape,
 });
 
+/** The pass with each stage's threshold raised: all by one amount, or each by its own. */
+export function shiftThresholds<Kind extends Pass>(pass: Kind, rises: number | readonly number[]): Kind {
+  const stages = pass.cascade.stages.map((stage, i) => ({
+    ...stage,
+    threshold: stage.threshold + (typeof rises === "number" ? rises : rises[i]),
+  }));
+  return { ...pass, cascade: { ...pass.cascade, stages } };
+}
+
+/** The labels that a model's detections may have. */
+export const labelsOf = ({ label, labeller }: Pick<Model, "label" | "labeller">): readonly string[] =>
+  labeller?.labels ?? [label];
+
+export const findersOf = (model: Model): Finder[] => [model, ...(model.labeller?.finders ?? [])];
+
 /** The passes of some models. */
-export const passesOf = (models: readonly Model[]) =>
-  models.flatMap(({ scan, verifiers, locator }) => [scan, ...verifiers, ...(locator ? [locator] : [])]);
+export const passesOf = (models: readonly Model[]): Pass[] =>
+  models.flatMap((model) => [
+    ...findersOf(model).flatMap(({ scan, verifiers }) => [scan, ...verifiers]),
+    ...(model.labeller ? [model.labeller] : []),
+    ...(model.locator ? [model.locator] : []),
+  ]);

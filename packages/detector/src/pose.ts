@@ -19,6 +19,8 @@ export interface Candidate extends Pose {
   /** Not yet calibrated. */
   readonly score: number;
   readonly landmarks: readonly Point[];
+  /** What a labeller took it for. */
+  readonly label?: string;
 }
 
 /** What a pass's first read-outs mean. Distances are in object sizes, along the window's axes. */
@@ -43,7 +45,7 @@ export const wrapAngle = (radians: number): number =>
   radians - 2 * Math.PI * Math.round(radians / (2 * Math.PI));
 
 /** No window can tell of a larger correction than this, whatever its read-outs say. */
-const bounded = (readout: number) => Math.max(-1, Math.min(1, readout)) || 0;
+export const bounded = (readout: number) => Math.max(-1, Math.min(1, readout)) || 0;
 
 /** The candidate that a window at `pose` stands for, given its `count` read-outs from `at` on. */
 export function refine(

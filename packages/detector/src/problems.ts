@@ -2,7 +2,17 @@
 import { describe } from "@svmface/checks";
 import { findFeaturesProblem, layoutOf } from "@svmface/image/internal";
 import { findCascadeProblem } from "@svmface/rsv-cascade/internal";
-import { type Model, type Pass, passesOf, type Scan } from "./model.js";
+import { SIDE_READOUTS } from "./label.js";
+import {
+  type Finder,
+  findersOf,
+  type Labeller,
+  type Model,
+  type Pass,
+  passesOf,
+  type Scan,
+  type Verifier,
+} from "./model.js";
 import { POSE_READOUTS } from "./pose.js";
 
 const MAX_WINDOW_PIXELS = 256;
@@ -25,14 +35,17 @@ export function findMissingField(fields: Record<string, unknown>): string | unde
   return name && `its field "${name}" is missing or of the wrong type`;
 }
 
-function findPassProblem({ features, objectSize, cascade }: Pass, landmarkCount: number): string | undefined {
+function findPassProblem(
+  { features, objectSize, cascade }: Pass,
+  readoutCounts: number[],
+): string | undefined {
   const featuresProblem = findFeaturesProblem(features);
   if (featuresProblem) return featuresProblem;
   const problem = findCascadeProblem(cascade);
   if (problem) return problem;
   const { cell, channels } = layoutOf(features);
   const { shape, readouts } = cascade;
-  if (![0, POSE_READOUTS.length, POSE_READOUTS.length + 2 * landmarkCount].includes(readouts.length)) {
+  if (!readoutCounts.includes(readouts.length)) {
     return `a pass has ${readouts.length} read-outs`;
   }
   return findRangeProblem([
@@ -47,24 +60,57 @@ export const limitsOfScan = ({ stride, scaleStep }: Scan): Limit[] => [
   ["scaleStep", scaleStep, 1.02, 4],
 ];
 
+const limitsOfVerifier = ({ maxOverlap, carry, looks = 1 }: Verifier): Limit[] => [
+  ["maxOverlap", maxOverlap, 0, 1],
+  ["carry", carry, 0, 100],
+  ["looks", looks, 1, 8, "whole"],
+];
+
+const limitsOfFinder = ({ aspect, scan, verifiers }: Finder): Limit[] => [
+  ["aspect", aspect, 0.01, 100],
+  ...limitsOfScan(scan),
+  ...verifiers.flatMap(limitsOfVerifier),
+];
+
+const areNames = (names: unknown) => Array.isArray(names) && names.every((name) => typeof name === "string");
+const hasVerifiers = (finder?: Finder) => Array.isArray(finder?.verifiers) && finder.verifiers.every(Boolean);
+
+function findLabellerProblem(labeller: Labeller): string | undefined {
+  const { labels, finders, looks } = labeller ?? {};
+  return (
+    findMissingField({
+      labels: areNames(labels) && labels.length > 0 && new Set(labels).size === labels.length,
+      finders: Array.isArray(finders) && finders.every((finder) => finder?.scan && hasVerifiers(finder)),
+      looks,
+    }) ??
+    findPassProblem(labeller, [SIDE_READOUTS.length + labels.length]) ??
+    findRangeProblem([
+      ["labeller's number of cells", labeller.cascade.shape.columns * labeller.cascade.shape.rows, 1, 1],
+      ...limitsOfVerifier(labeller),
+    ])
+  );
+}
+
 export function findModelProblem(model: Model): string | undefined {
-  const { label, aspect, landmarks, scan, verifiers, merging, calibration, defaults } = model ?? {};
-  const missing = findMissingField({
-    scan,
-    label: typeof label === "string",
-    landmarks: Array.isArray(landmarks) && landmarks.every((name) => typeof name === "string"),
-    verifiers: Array.isArray(verifiers) && verifiers.every(Boolean),
-    calibration,
-    defaults,
-  });
-  if (missing) return missing;
+  const { label, landmarks, scan, labeller, merging, calibration, defaults } = model ?? {};
+  const problem =
+    findMissingField({
+      scan,
+      label: typeof label === "string",
+      landmarks: areNames(landmarks),
+      verifiers: hasVerifiers(model),
+      calibration,
+      defaults,
+    }) ?? (labeller === undefined ? undefined : findLabellerProblem(labeller));
+  if (problem) return problem;
+  const readoutCounts = [0, POSE_READOUTS.length, POSE_READOUTS.length + 2 * landmarks.length];
   return (
     passesOf([model])
-      .map((pass) => findPassProblem(pass, landmarks.length))
+      .filter((pass) => pass !== labeller)
+      .map((pass) => findPassProblem(pass, readoutCounts))
       .find(Boolean) ??
     findRangeProblem([
-      ["aspect", aspect, 0.01, 100],
-      ...limitsOfScan(scan),
+      ...findersOf(model).flatMap(limitsOfFinder),
       ["gain", calibration.gain, 0, 1e6],
       ["bias", calibration.bias, -1e6, 1e6],
       ["calibration's number of pixels", calibration.pixels ?? 1, 1, Infinity],
@@ -75,11 +121,6 @@ export function findModelProblem(model: Model): string | undefined {
       ["maxOverlap", model.maxOverlap ?? 0, 0, 1],
       ["overlap", merging ? merging.overlap : 0, 0, 1],
       ["minHits", merging ? merging.minHits : 1, 1, 1000, "whole"],
-      ...verifiers.flatMap(({ maxOverlap, carry, looks = 1 }): Limit[] => [
-        ["maxOverlap", maxOverlap, 0, 1],
-        ["carry", carry, 0, 100],
-        ["looks", looks, 1, 8, "whole"],
-      ]),
     ])
   );
 }

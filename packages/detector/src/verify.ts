@@ -12,17 +12,13 @@ export function judgePoses<Where extends Pose>(
   pass: Pass,
   poses: readonly Where[],
   visit: (verdicts: Verdicts, batch: readonly Where[]) => void,
+  viewOf = (pose: Where) => viewOfWindow(windowOf(pass), pose, 0),
 ): void {
-  const window = windowOf(pass);
-  const step = window.shape.rows;
+  const step = pass.cascade.shape.rows;
   for (let first = 0; first < poses.length; first += POSES_AT_ONCE) {
     const batch = poses.slice(first, first + POSES_AT_ONCE);
     frame.workspace.scoped(() => {
-      const map = renderCells(
-        frame,
-        pass.features,
-        batch.map((pose) => viewOfWindow(window, pose, 0)),
-      );
+      const map = renderCells(frame, pass.features, batch.map(viewOf));
       const scores = evaluateWindows(frame.workspace, cascadeOf(frame, pass), map, step);
       visit({ ...scores, map, step, poseOf: (at) => batch[at] }, batch);
     });

@@ -2,20 +2,24 @@ import { quantile, USUAL_PHOTO_PIXELS, windowFor } from "@svmface/detector/inter
 import type { Dataset } from "./dataset.js";
 import { gridOfRegions, type Plan } from "./plan.js";
 
-const clamp = (value: number, low: number, high: number) => Math.round(Math.min(high, Math.max(low, value)));
+export const clamp = (value: number, low: number, high: number) =>
+  Math.round(Math.min(high, Math.max(low, value)));
+
+/** Whether most of the objects fill their photos. */
+export const areCrops = (patches: Dataset["patches"]): boolean =>
+  quantile(
+    patches.map(({ size, photo }) => size ** 2 / (photo.width * photo.height)),
+    0.5,
+  ) > 0.8;
 
 /** The settings that suit a data set. The work grows with the root of the number of objects. */
-export function planTraining({ aspect, patches, photos, landmarks }: Dataset): Plan {
+export function planTraining({ aspect, patches, photos, landmarks }: Dataset, mirror: boolean): Plan {
   const effort = Math.sqrt(patches.length);
   // From 0 with no objects to 1 with 900. Few examples call for a smooth kernel, small steps that keep the result
   // near the SVM's, and windows that leave out the object's surroundings, which vary more than it does.
   const abundance = Math.min(1, effort / 30);
   // Crops show nothing around their object, so a window must stay inside it.
-  const cropped =
-    quantile(
-      patches.map(({ size, photo }) => size ** 2 / (photo.width * photo.height)),
-      0.5,
-    ) > 0.8;
+  const cropped = areCrops(patches);
   const scanWindow = windowFor("gradients", aspect, 40, cropped ? -0.08 : 0.12 * abundance - 0.06);
   const verifierWindow = windowFor("gradients", aspect, 90, cropped ? -0.05 : 0.18 * abundance - 0.06);
   const pixels = photos.reduce((sum, { width, height }) => sum + width * height, 0) / photos.length;
@@ -33,7 +37,7 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
   const { columns, rows } = scanWindow.shape;
   return {
     augmentation: {
-      mirror: true,
+      mirror,
       rotation: 6,
       blurred: 0.15,
       darkened: 0.2,
@@ -86,3 +90,14 @@ export function planTraining({ aspect, patches, photos, landmarks }: Dataset): P
     falsePositives: 0.05,
   };
 }
+
+/** The most vectors that a scan needs if a labeller follows. */
+const LEAN_SCAN = 48;
+
+/** The plan for a finder that is sure to get a labeller, which does the work of a verifier and of a large scan. */
+export const beforeLabeller = ({ scan, ...plan }: Plan): Plan => ({
+  ...plan,
+  scan: { ...scan, stages: scan.stages.map((size) => Math.min(size, LEAN_SCAN)) },
+  // It places no landmarks, though.
+  verifiers: plan.verifiers.filter(({ landmarks }) => landmarks),
+});

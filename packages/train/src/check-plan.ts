@@ -1,7 +1,8 @@
 // A plan is written by hand, and a misspelt setting would otherwise be ignored without a word.
 import { checkOptions, demand } from "@svmface/checks";
 import { checkLayerOptions } from "@svmface/layers/internal";
-import type { LearnedPlan } from "./learned/plan.js";
+import type { LabellerPlan } from "./labeller/plan.js";
+import type { LearnedPassPlan, LearnedPlan } from "./learned/plan.js";
 import type { PartPlan, PartsPlan } from "./parts.js";
 import type { Plan } from "./plan.js";
 
@@ -60,8 +61,19 @@ const LEARNED = [
   "rate",
   "readoutWeight",
 ] as const;
-const DEVIATIONS = ["shift", "scale", "rotation", "upright"] as const;
-const SHARES = ["blurred", "darkened", "grainy", "grey", "covered", "cut"] as const;
+const VERDICT = ["svm", "stages", "recall", "maxOverlap", "carry"] as const;
+const SVM = ["sharpness", "C", "windows", "bufferSize"] as const;
+const VARIATIONS = ["shift", "scale", "rotation", "blurred", "darkened", "grainy", "grey", "covered"];
+
+function checkLayers(pass: LearnedPassPlan | LabellerPlan, moreVariations: readonly string[]): void {
+  const { architecture, objectSize, steps, batchSize, rate } = pass;
+  checkLayerOptions({ architecture, steps, batchSize, rate });
+  demand(objectSize >= architecture.side / 2, "objectSize", objectSize, "at least half the window's side");
+  const variation: Record<string, unknown> = { ...pass.variation };
+  const names = [...VARIATIONS, ...moreVariations];
+  checkOptions(variation, ["mirror", ...names]);
+  for (const name of names) demand(Number(variation[name]) >= 0, name, variation[name], "at least 0");
+}
 
 /** @throws TypeError or RangeError, naming the first setting that is unknown or cannot be trained with. */
 export function checkLearnedPlan(plan: LearnedPlan): void {
@@ -69,17 +81,16 @@ export function checkLearnedPlan(plan: LearnedPlan): void {
   const { verifiers, locator } = plan;
   if (locator) checkOptions(locator, LEARNED);
   for (const verifier of verifiers) {
-    checkOptions(verifier, [...LEARNED, "mining", "svm", "stages", "recall", "maxOverlap", "carry"]);
+    checkOptions(verifier, [...LEARNED, ...VERDICT, "mining"]);
     checkOptions(verifier.mining, ["slack", "perMegapixel"]);
-    checkOptions(verifier.svm, ["sharpness", "C", "windows", "bufferSize"]);
+    checkOptions(verifier.svm, SVM);
   }
-  for (const { architecture, objectSize, variation, steps, batchSize, rate } of locator
-    ? [...verifiers, locator]
-    : verifiers) {
-    checkLayerOptions({ architecture, steps, batchSize, rate });
-    demand(objectSize >= architecture.side / 2, "objectSize", objectSize, "at least half the window's side");
-    checkOptions(variation, ["mirror", ...DEVIATIONS, ...SHARES]);
-    for (const name of [...DEVIATIONS, ...SHARES])
-      demand(variation[name] >= 0, name, variation[name], "at least 0");
-  }
+  for (const pass of locator ? [...verifiers, locator] : verifiers) checkLayers(pass, ["upright", "cut"]);
+}
+
+/** As `checkLearnedPlan`. */
+export function checkLabellerPlan(plan: LabellerPlan): void {
+  checkOptions(plan, [...LEARNED, ...VERDICT, "negatives", "looks"]);
+  checkOptions(plan.svm, SVM);
+  checkLayers(plan, ["quarterTurn", "halfTurn"]);
 }

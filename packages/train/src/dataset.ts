@@ -4,6 +4,7 @@ import {
   chooseLabel,
   describeBox,
   imageOf,
+  type LabelChoice,
   type LabelledBox,
   type LabelledPhoto,
   objectsOf,
@@ -21,10 +22,10 @@ export interface Dataset {
   /** The median width over height of the objects. */
   readonly aspect: number;
   readonly landmarks: readonly string[];
-  /** Each object, with its size in its photo and that photo's size. */
-  readonly patches: readonly { scene: Scene; size: number; photo: Size }[];
+  /** Each object, with its size in its photo and that photo's size. `source` is the photo's number. */
+  readonly patches: readonly { scene: Scene; label?: string; size: number; photo: Size; source: number }[];
   /** The photos in which every object has a box. `load` shrinks one by a factor. */
-  readonly photos: readonly (Size & { load(shrink: number): Promise<Scene> })[];
+  readonly photos: readonly (Size & { source: number; load(shrink: number): Promise<Scene> })[];
   /** Changes when the photos or their labels do. */
   readonly fingerprint: number;
 }
@@ -40,11 +41,13 @@ export const DATASET_OPTIONS = ["label", "onWarning", "onProgress", "signal"] as
 
 /** A patch shows its object at no more than this size, in pixels. */
 const PATCH_OBJECT_SIZE = 64;
+/** `trainDetector` cuts out no more objects than this, which bounds its memory. */
+export const MOST_OBJECTS = 6000;
 const SMALLEST_SIDE = 6;
 /** A box is odd if it is this many times wider, or narrower, than the typical one. */
 const ODD_ASPECT = 2.5;
 /** Photos are kept in memory up to this many pixels in all, and read again beyond that. */
-const CACHE_PIXELS = 2 ** 27;
+const CACHE_PIXELS = 2 ** 26;
 
 /** The `pixels` of a calibration on some photos: a size that few of them exceed. */
 export const calibrationPixels = (photos: readonly Size[]): number =>
@@ -68,8 +71,12 @@ export const truthOf = (box: LabelledBox, { aspect, landmarks }: Omit<Naming, "l
   landmarks: landmarks.map((name) => box.landmarks?.[name] ?? { x: Number.NaN, y: Number.NaN }),
 });
 
-/** Why a box is set aside, if it is. */
-export function oddityOf({ x, y, width, height }: Box, photo: Size, aspect: number): string | undefined {
+/** Why a box is set aside, if it is. Without a typical `aspect`, any shape will do. */
+export function oddityOf(
+  { x, y, width, height }: Box,
+  photo: Size,
+  aspect = width / height,
+): string | undefined {
   if (Math.min(width, height) < SMALLEST_SIDE) return `has a side under ${SMALLEST_SIDE} pixels`;
   const [centreX, centreY] = [x + width / 2, y + height / 2];
   if (centreX < 0 || centreY < 0 || centreX > photo.width || centreY > photo.height) {
@@ -102,12 +109,32 @@ export const hashOf = (value: unknown, hash = 0): number =>
  * Reads every photo once, checks its boxes, and cuts out its objects. Odd boxes become regions to ignore.
  * @throws Error naming the photo and the box that cannot be used, or saying what the photos lack.
  */
-export async function prepareDataset(
+export const prepareDataset = async (
   photos: readonly LabelledPhoto[],
   options: DatasetOptions = {},
+): Promise<Dataset> => cutDataset(photos, chooseLabel(photos, options.label), options);
+
+/** Says of each box in turn whether to keep it, so that no label keeps more than its share of `most`, evenly spread. */
+export function createRation(boxes: readonly LabelledBox[], most: number): (box: LabelledBox) => boolean {
+  const counts = new Map<string | undefined, number>();
+  for (const { label } of boxes) counts.set(label, (counts.get(label) ?? 0) + 1);
+  const credits = new Map<string | undefined, number>();
+  return ({ label }) => {
+    const credit = (credits.get(label) ?? 0.5) + Math.min(1, most / counts.size / (counts.get(label) ?? 1));
+    credits.set(label, credit % 1);
+    return credit >= 1;
+  };
+}
+
+/** As `prepareDataset`, for labels that are to be found as one. At most `mostObjects` are cut out. */
+export async function cutDataset(
+  photos: readonly LabelledPhoto[],
+  label: LabelChoice,
+  options: Omit<DatasetOptions, "label">,
+  mostObjects = Infinity,
 ): Promise<Dataset> {
-  const label = chooseLabel(photos, options.label);
   const { wanted, aspect } = objectsOf(photos, label);
+  const hasRoom = createRation(wanted, mostObjects);
   const landmarks = [...new Set(wanted.flatMap((box) => Object.keys(box.landmarks ?? {})))];
 
   const patches: Dataset["patches"][number][] = [];
@@ -133,8 +160,15 @@ export async function prepareDataset(
 
     const views = kept.map(viewOfPatch);
     warpAll(image, views).forEach((patch, i) => {
+      if (!hasRoom(kept[i])) return;
       const moved = moveLabels({ objects: [labels.objects[i]], ignored: [], partial: true }, views[i]);
-      patches.push({ scene: { image: patch, ...moved }, size: labels.objects[i].size, photo: size });
+      patches.push({
+        scene: { image: patch, ...moved },
+        label: kept[i].label,
+        size: labels.objects[i].size,
+        photo: size,
+        source: index,
+      });
     });
     if (photo.partial) continue;
 
@@ -150,7 +184,7 @@ export async function prepareDataset(
       if (cachedPixels <= CACHE_PIXELS) cached = { shrink, scene };
       return scene;
     };
-    whole.push({ ...size, load });
+    whole.push({ ...size, source: index, load });
   }
   if (patches.length === 0)
     throw new RangeError("Every box was set aside, so there is nothing to learn from.");
@@ -158,5 +192,24 @@ export async function prepareDataset(
     throw new RangeError(
       "There is no background to learn from: add photos in which every object has a box, or that have none.",
     );
-  return { label: label ?? "object", aspect, landmarks, patches, photos: whole, fingerprint };
+  return {
+    label: [label ?? "object"].flat().join(", "),
+    aspect,
+    landmarks,
+    patches,
+    photos: whole,
+    fingerprint,
+  };
+}
+
+/** The data set without some of its photos, which are given by their numbers. */
+export function withoutPhotos(dataset: Dataset, numbers: ReadonlySet<number>): Dataset {
+  if (numbers.size === 0) return dataset;
+  const stays = ({ source }: { source: number }) => !numbers.has(source);
+  return {
+    ...dataset,
+    patches: dataset.patches.filter(stays),
+    photos: dataset.photos.filter(stays),
+    fingerprint: hashOf([...numbers], dataset.fingerprint),
+  };
 }

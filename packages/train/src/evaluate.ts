@@ -3,8 +3,9 @@ import type { LabelledBox } from "@svmface/detector/internal";
 import { quantile } from "@svmface/detector/internal";
 import { type Box, iou, sharedArea } from "@svmface/image";
 
-interface Scored extends Box {
+export interface Scored extends Box {
   readonly score: number;
+  readonly label?: string;
 }
 
 /** What was labelled in a photo, and what was found there. */
@@ -49,10 +50,11 @@ export interface EvaluateOptions {
   readonly fitShape?: boolean;
 }
 
-const HIT_IOU = 0.5;
-const LOOSE_IOU = 0.3;
+export const HIT_IOU = 0.5;
+export const LOOSE_IOU = 0.3;
 
-function nearest(boxes: readonly LabelledBox[], box: Box, least: number): LabelledBox | undefined {
+/** The box that overlaps another most, if by an IoU of at least `least`. */
+export function nearest(boxes: readonly LabelledBox[], box: Box, least: number): LabelledBox | undefined {
   const overlaps = boxes.map((other) => iou(other, box));
   const best = overlaps.reduce((a, b) => Math.max(a, b), least);
   return boxes[overlaps.indexOf(best)];

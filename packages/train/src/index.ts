@@ -4,9 +4,11 @@ export {
   imageOf,
   type LabelledBox,
   type LabelledPhoto,
+  labelsIn,
 } from "@svmface/detector/internal";
 export { type CalibrateOptions, calibrateModel } from "./calibrate.js";
 export type { Checkpoints } from "./checkpoints.js";
+export type { Estimate, LabelEstimate, UnlabelledObject } from "./estimate.js";
 export {
   atFalsePositives,
   atThreshold,
@@ -17,6 +19,13 @@ export {
   type OperatingPoint,
   type Outcome,
 } from "./evaluate.js";
+export {
+  type Confusion,
+  evaluateLabels,
+  type LabelFigures,
+  type LabelsEvaluation,
+} from "./evaluate-labels.js";
+export type { LabellerPlan } from "./labeller/plan.js";
 export type * from "./learned/plan.js";
 export { addLearnedPasses, type LearnedOptions } from "./learned/train.js";
 export type { Mined } from "./mining/mine.js";

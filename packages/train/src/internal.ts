@@ -2,4 +2,4 @@
 export { type Dataset, prepareDataset } from "./dataset.js";
 export { negativesJob } from "./learned/negatives.js";
 export { miningJob } from "./mining/job.js";
-export { trainOnDataset } from "./train.js";
+export { trainPasses } from "./passes.js";

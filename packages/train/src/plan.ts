@@ -71,7 +71,7 @@ export interface Plan {
   readonly sizeGrowth: number;
   /** See `Model.softness`. */
   readonly softness: number;
-  /** The default threshold lets through about this many false positives in a photo. */
+  /** With too few photos to hold any out, the threshold is set above this many false positives in a photo. */
   readonly falsePositives: number;
 }
 

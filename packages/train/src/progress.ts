@@ -46,3 +46,43 @@ export function createProgress(plan: Plan, onProgress?: (progress: TrainingProgr
     },
   };
 }
+
+/** The options for the part of a task that lies between two fractions of it. The part's steps get its `name`, if it has one. */
+export function partOf<Options extends { readonly onProgress?: (progress: TrainingProgress) => void }>(
+  options: Options,
+  from: number,
+  to: number,
+  name?: string,
+): Options {
+  const started = performance.now();
+  let furthest = 0;
+  function onProgress({ step, fraction, secondsLeft }: TrainingProgress) {
+    furthest = Math.max(furthest, fraction);
+    const done = from + (to - from) * furthest;
+    const seconds = (performance.now() - started) / 1000;
+    const partSeconds = secondsLeft === undefined ? seconds / furthest : secondsLeft / (1 - furthest);
+    const left = (partSeconds * (1 - done)) / (to - from);
+    options.onProgress?.({
+      step: name ? `${name}: ${step[0].toLowerCase()}${step.slice(1)}` : step,
+      fraction: done,
+      secondsLeft: seconds > 1 && Number.isFinite(left) ? left : undefined,
+    });
+  }
+  return { ...options, onProgress };
+}
+
+/** Does the same work for each item in turn, each with an equal part of the task's progress. */
+export async function inTurn<Item, Result, Options extends Parameters<typeof partOf>[0]>(
+  items: readonly Item[],
+  options: Options,
+  noun: string,
+  work: (item: Item, part: Options, index: number) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  const count = items.length;
+  for (const [i, item] of items.entries()) {
+    const name = count > 1 ? `${noun} ${i + 1} of ${count}` : undefined;
+    results.push(await work(item, partOf(options, i / count, (i + 1) / count, name), i));
+  }
+  return results;
+}

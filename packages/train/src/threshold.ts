@@ -4,7 +4,7 @@ import { createEngine, passesOf } from "@svmface/detector/engine";
 import { findCandidates, quantile } from "@svmface/detector/internal";
 import { createRandom, type TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
-import type { Dataset } from "./dataset.js";
+import { calibrationPixels, type Dataset } from "./dataset.js";
 import { drawEvenly, loadForMining, varyingOf } from "./mining/mine.js";
 import type { Plan } from "./plan.js";
 import { groundTruthOf, type Scene } from "./scene.js";
@@ -13,21 +13,16 @@ import { varyPatch, varyPhoto } from "./vary.js";
 /** The share of a round of mining that this run takes. */
 const EFFORT = 0.25;
 /** Smaller pictures count as a share of a photo. */
-const PHOTO_PIXELS = 1e5;
-/**
- * New backgrounds score higher than known ones. After one megapixel of them, the threshold goes this share of the way
- * from the known ones to a typical object; and less far after more.
- */
-const CAUTION = 0.42;
+const SMALL_PHOTO_PIXELS = 1e5;
 
-export interface ThresholdChoice {
+interface ThresholdChoice {
   /** In the last pass's own scores. */
   readonly threshold: number;
   /** The share of the objects that score no higher than the false positives that are allowed. */
   readonly missed: number;
 }
 
-export async function chooseThreshold(
+async function chooseThreshold(
   model: Model,
   dataset: Dataset,
   plan: Plan,
@@ -54,18 +49,33 @@ export async function chooseThreshold(
     const scene = varyPhoto(await loadForMining(photo, plan).scene, varying, random);
     const { found, truth } = await search(scene, 0.5);
     for (const { score } of found.filter(truth.isBackground)) backgrounds.push(score);
-    allowed += plan.falsePositives * Math.min(1, (photo.width * photo.height) / PHOTO_PIXELS);
+    allowed += plan.falsePositives * Math.min(1, (photo.width * photo.height) / SMALL_PHOTO_PIXELS);
   }
 
   // Tuning makes 0 the score of a toss-up.
   const floor = Math.max(0, backgrounds.sort((a, b) => b - a)[Math.floor(allowed)] ?? 0);
-  const megapixels = dataset.photos.reduce(
-    (sum, { width, height }) => sum + Math.min(1, (width * height) / 1e6),
-    0,
-  );
-  const caution = Math.min(0.5, CAUTION / Math.sqrt(megapixels));
   return {
-    threshold: floor + caution * Math.max(0, quantile(objects, 0.5) - floor),
+    // New backgrounds score higher than known ones, and new objects lower, so it goes halfway between.
+    threshold: Math.max(floor, (floor + quantile(objects, 0.5)) / 2),
     missed: objects.filter((score) => score <= floor).length / objects.length,
   };
+}
+
+/** The model with its scores shifted to put the threshold at 0.5, and without its last verifier if that does clear harm. */
+export async function calibrateOnVariations(
+  trained: Model,
+  dataset: Dataset,
+  plan: Plan,
+  options: TaskOptions & { readonly seed: number },
+): Promise<Model> {
+  async function keeping(verifiers: Model["verifiers"]) {
+    const model = { ...trained, verifiers };
+    const { threshold, missed } = await chooseThreshold(model, dataset, plan, options);
+    const calibration = { gain: 1, bias: -threshold, pixels: calibrationPixels(dataset.photos) };
+    return { model: { ...model, calibration }, missed };
+  }
+  const whole = await keeping(trained.verifiers);
+  if (trained.verifiers.length === 0 || whole.missed === 0) return whole.model;
+  const shorter = await keeping(trained.verifiers.slice(0, -1));
+  return shorter.missed < whole.missed / 2 ? shorter.model : whole.model;
 }

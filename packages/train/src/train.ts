@@ -1,145 +1,108 @@
 import { checkOptions } from "@svmface/checks";
-import type { Model, Scan, Verifier } from "@svmface/detector";
+import type { Model } from "@svmface/detector";
 import type { LabelledPhoto } from "@svmface/detector/internal";
-import type { Executor, Progress } from "@svmface/kernel";
-import { type Cascade, decodeCascade, encodeCascade } from "@svmface/rsv-cascade";
-import { planTraining } from "./auto-plan.js";
-import { checkPlan } from "./check-plan.js";
-import { type Checkpoints, loadStep } from "./checkpoints.js";
-import {
-  calibrationPixels,
-  DATASET_OPTIONS,
-  type Dataset,
-  type DatasetOptions,
-  hashOf,
-  prepareDataset,
-} from "./dataset.js";
-import { createMiner } from "./mining/mine.js";
-import { type PassTrainer, trainPass } from "./pass.js";
-import type { PassPlan, Plan } from "./plan.js";
-import { createProgress, type TrainingProgress } from "./progress.js";
-import { chooseThreshold } from "./threshold.js";
+import { withScoring } from "./calibrate.js";
+import { DATASET_OPTIONS } from "./dataset.js";
+import { type Estimate, estimateFrom } from "./estimate.js";
+import { evaluateLabels } from "./evaluate-labels.js";
+import { fitScores } from "./fit-scores.js";
+import type { RunOptions } from "./passes.js";
+import { inTurn, partOf } from "./progress.js";
+import { chooseSplits } from "./splits.js";
+import { createTrainer, type Trainer, type TrainerOptions } from "./trainer.js";
+import { type TriedPhoto, tryModel } from "./trial.js";
 
-export interface TrainOptions extends Omit<DatasetOptions, "onProgress"> {
-  readonly onProgress?: (progress: TrainingProgress) => void;
-  /** Changes the settings that were chosen from the data. */
-  readonly plan?: (chosen: Plan) => Plan;
-  /** Takes the place of `trainPass`, for the scan and for each verifier. */
-  readonly trainPass?: PassTrainer;
-  /** With these, a run that was stopped goes on where it was, and ends with the same model. */
-  readonly checkpoints?: Checkpoints;
-  /** Where mining is done. The model does not depend on it. Default: on this thread. */
-  readonly executor?: Executor;
-  readonly seed?: number;
+export interface TrainOptions extends TrainerOptions {
+  /** Told at the end how the model should do on new photos, and which objects seem to lack a box. */
+  readonly onEstimate?: (estimate: Estimate) => void;
 }
 
-/** Trains on a data set that is already prepared; see `trainDetector`. */
-export async function trainOnDataset(dataset: Dataset, options: TrainOptions = {}): Promise<Model> {
-  const { seed = 0, checkpoints, executor, signal } = options;
-  const chosen = planTraining(dataset);
-  const plan = options.plan?.(chosen) ?? chosen;
-  checkPlan(plan);
-  const { label, aspect } = dataset;
-  const miner = createMiner(dataset, plan);
-  const progress = createProgress(plan, options.onProgress);
-  let history = hashOf(
-    [plan.augmentation, plan.mining, plan.minSize, plan.sizeGrowth, seed],
-    dataset.fingerprint,
+/** With fewer photos that show an object, none is held out. A labeller has no other way to a threshold, so it tries sooner. */
+const FEWEST_PHOTOS = { oneLabel: 6, severalLabels: 3 };
+/** One label gets a labeller only if that raises the average precision by this much, as it makes detection slower. */
+const WORTHWHILE = 0.01;
+const NONE: ReadonlySet<number> = new Set();
+
+/** How models like the one to be trained did on photos that were new to them, and whether they had a labeller. */
+interface Trial {
+  readonly unseen: readonly TriedPhoto[];
+  readonly labelled: boolean;
+}
+
+/** Trains without each split in turn: a finder alone where there is one label, and then with a labeller where that may pay. */
+async function runTrials(
+  trainer: Trainer,
+  splits: readonly ReadonlySet<number>[],
+  options: RunOptions,
+): Promise<Trial> {
+  const { labels, photos, suitsLayers } = trainer;
+  async function tryEach(models: readonly Model[]): Promise<Trial> {
+    const unseen: TriedPhoto[] = [];
+    for (const [i, heldOut] of splits.entries()) {
+      const own = photos.filter((_, at) => heldOut.has(at));
+      unseen.push(...(await tryModel(models[i], own, { signal: options.signal })));
+    }
+    return { unseen, labelled: labels.length > 1 || models.some(({ labeller }) => labeller) };
+  }
+  const precisionOf = ({ unseen }: Trial) => evaluateLabels(unseen, labels).meanAveragePrecision;
+
+  const finders = await inTurn(splits, partOf(options, 0, 0.5), "Fold", trainer.trainFinders);
+  const plain = labels.length === 1 ? await tryEach(finders.flat()) : undefined;
+  if (plain && (!suitsLayers || precisionOf(plain) + WORTHWHILE > 1)) return plain;
+  const labelled = await tryEach(
+    await inTurn(splits, partOf(options, 0.5, 1), "Fold", (heldOut, part, i) =>
+      trainer.addLabeller(finders[i], heldOut, part),
+    ),
   );
+  return plain && precisionOf(labelled) < precisionOf(plain) + WORTHWHILE ? plain : labelled;
+}
 
-  function train(
-    pass: number,
-    passPlan: PassPlan,
-    detectorWith: (cascade: Cascade) => Pick<Model, "scan" | "verifiers">,
-  ) {
-    history = hashOf(passPlan, history);
-    const passName = pass === 0 ? "Scan" : `Verifier ${pass}`;
-    return (options.trainPass ?? trainPass)(passPlan, {
-      seed,
-      landmarkCount: dataset.landmarks.length,
-      mine: (cascade, call, effort, task) =>
-        miner({ ...detectorWith(cascade), aspect }, [seed, pass, call], effort, { ...task, executor }),
-      async step(index, work) {
-        const key = `${history.toString(16)}-${index}`;
-        const name =
-          index === 0 ? `${passName}, start` : `${passName}, round ${index} of ${passPlan.tuning.rounds}`;
-        const saved = await loadStep(checkpoints, key, decodeCascade);
-        const cascade =
-          saved ?? (await work({ signal, onProgress: (now) => progress.report(pass, name, now) }));
-        if (cascade && !saved) await checkpoints?.save(key, encodeCascade(cascade));
-        progress.finishStep(pass, saved !== undefined);
-        return cascade;
-      },
-    });
-  }
-
-  const { features, objectSize, stride, scaleStep } = plan.scan;
-  const scanWith = (cascade: Cascade): Scan => ({ features, objectSize, stride, scaleStep, cascade });
-  const scanCascade = await train(0, plan.scan, (cascade) => ({ scan: scanWith(cascade), verifiers: [] }));
-  if (!scanCascade)
-    throw new RangeError("The photos have no room for a window of background: add some without the object.");
-  const scan = scanWith(scanCascade);
-
-  const verifiers: Verifier[] = [];
-  for (const verifierPlan of plan.verifiers) {
-    const { features, objectSize, maxOverlap, carry } = verifierPlan;
-    const verifierWith = (cascade: Cascade): Verifier => ({
-      features,
-      objectSize,
-      maxOverlap,
-      carry,
-      cascade,
-    });
-    const cascade = await train(verifiers.length + 1, verifierPlan, (draft) => ({
-      scan,
-      verifiers: [...verifiers, verifierWith(draft)],
-    }));
-    // Nothing is left for this verifier to reject, so it would not pay.
-    if (!cascade) break;
-    verifiers.push(verifierWith(cascade));
-  }
-
-  async function modelWith(kept: readonly Verifier[]) {
-    const placed = [plan.scan, ...plan.verifiers].slice(0, kept.length + 1).some((pass) => pass.landmarks);
-    const model: Model = {
-      label,
-      aspect,
-      landmarks: placed ? dataset.landmarks : [],
-      scan,
-      verifiers: kept,
-      softness: plan.softness,
-      calibration: { gain: 1, bias: 0 },
-      defaults: { threshold: 0.5, minSize: plan.minSize, sizeGrowth: plan.sizeGrowth },
-    };
-    const onProgress = ({ step }: Progress) => options.onProgress?.({ step, fraction: 1 });
-    const { threshold, missed } = await chooseThreshold(model, dataset, plan, { signal, onProgress, seed });
-    return {
-      model: {
-        ...model,
-        calibration: { gain: 1, bias: -threshold, pixels: calibrationPixels(dataset.photos) },
-      },
-      missed,
-    };
-  }
-
-  const whole = await modelWith(verifiers);
-  if (verifiers.length === 0 || whole.missed === 0) return whole.model;
-  // A verifier pays unless the detector does clearly better without it.
-  const shorter = await modelWith(verifiers.slice(0, -1));
-  return shorter.missed < whole.missed / 2 ? shorter.model : whole.model;
+async function trainOnAll(trainer: Trainer, labelled: boolean, options: RunOptions): Promise<Model> {
+  const finders = await trainer.trainFinders(NONE, partOf(options, 0, labelled ? 0.25 : 1));
+  return labelled ? trainer.addLabeller(finders, NONE, partOf(options, 0.25, 1)) : finders[0];
 }
 
 /**
- * Trains a detector from labelled photos. Every setting comes from the data.
+ * Trains a detector from labelled photos: for all their labels, or for the one that `label` picks. Every setting comes from the
+ * data, and the scores and the threshold from photos that were held out.
  * @throws Error naming the photo and the box that cannot be used, before any training is done.
  * @example
- * const model = await trainDetector(await readLabels("signs.json"), { label: "stop", executor: createThreads() });
+ * const model = await trainDetector(await readLabels("signs.json"), { executor: createThreads(), onEstimate: console.log });
  */
 export async function trainDetector(
-  photos: readonly LabelledPhoto[],
+  given: readonly LabelledPhoto[],
   options: TrainOptions = {},
 ): Promise<Model> {
-  checkOptions(options, [...DATASET_OPTIONS, "plan", "trainPass", "checkpoints", "executor", "seed"]);
-  const onProgress = ({ step }: TrainingProgress) => options.onProgress?.({ step, fraction: 0 });
-  return trainOnDataset(await prepareDataset(photos, { ...options, onProgress }), options);
+  checkOptions(options, [
+    ...DATASET_OPTIONS,
+    "mirror",
+    "onEstimate",
+    "plan",
+    "labellerPlan",
+    "trainPass",
+    "checkpoints",
+    "executor",
+    "seed",
+  ]);
+  const trainer = await createTrainer(given, partOf(options, 0, 0.02));
+  const { labels, photos } = trainer;
+  const fewest = labels.length > 1 ? FEWEST_PHOTOS.severalLabels : FEWEST_PHOTOS.oneLabel;
+  const splits = chooseSplits(photos, fewest, options.seed ?? 0).filter(trainer.canSpare);
+  const middle = splits.length > 0 ? 0.4 : 0.02;
+  const { unseen, labelled } = await runTrials(trainer, splits, partOf(options, 0.02, middle, "Trial"));
+  const model = await trainOnAll(trainer, labelled, partOf(options, middle, 0.97));
+
+  const last = partOf(options, 0.97, 1);
+  const scoring = fitScores(unseen, labels);
+  if (!scoring) {
+    const uncalibrated = { calibration: model.calibration, threshold: model.defaults.threshold };
+    options.onEstimate?.(estimateFrom(labels, uncalibrated, unseen));
+    // A labeller's own scores are log-odds among the examples that it learnt from.
+    return model.labeller ? model : trainer.calibrateOnVariations(model, last);
+  }
+  if (options.onEstimate) {
+    const known = photos.filter(({ partial }, i) => !partial && !splits.some((heldOut) => heldOut.has(i)));
+    options.onEstimate(estimateFrom(labels, scoring, unseen, await tryModel(model, known, last)));
+  }
+  return withScoring(model, scoring);
 }

@@ -7,6 +7,7 @@ import { decodeSvm, encodeSvm, predict } from "@svmface/smo";
 import { expect, test } from "vitest";
 import { drawRings } from "../../../examples/custom-detector/rings.js";
 import { atThreshold, evaluateDetections } from "../src/index.js";
+import { drawShapes } from "./shapes.js";
 
 const saved = (name) => readFileSync(new URL(`saved/${name}.svmf`, import.meta.url));
 const { image, boxes } = drawRings(4);
@@ -21,6 +22,13 @@ test.for([
     recall: 1,
     precision: 1,
   });
+});
+
+test("detector-2 tells its labels apart, on learned features", () => {
+  const { image, boxes } = drawShapes(100, ["green", "post", "red"]);
+  const found = detector.createDetector(detector.decodeModel(saved("detector-2"))).detect(image);
+  expect(found).toHaveLength(boxes.length);
+  for (const box of boxes) expect(found.find((each) => detector.iou(each, box) > 0.6)?.label).toBe(box.label);
 });
 
 test("region-1 tells a ring from half of one", () => {

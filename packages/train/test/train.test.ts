@@ -77,7 +77,6 @@ test.for([
 
 test.for([
   [withBox({ x: Number.NaN }), "picture 1: the box of 40×40 at (NaN, 5)"],
-  [withBox({ label: "disc" }), "choose one of: disc, ring"],
   [[{ ...photos[0], boxes: [] }], "None of the photos has a box"],
   [[{ ...photos[0], partial: true }], "no background"],
 ])("labels that cannot be used are refused: %#", async ([labelled, message]) => {
@@ -108,6 +107,7 @@ test.for([
     trainDetector(photos, {
       plan: (plan) => ({ ...plan, verifiers: [{ ...plan.verifiers[0], tuning: odd }] }),
     }),
+  (odd) => trainDetector(photos, { labellerPlan: (plan) => ({ ...plan, ...odd }) }),
   (odd) => calibrateModel(ringModel(), photos, odd),
   (odd) => trainPartModel(photos, {}, odd),
   (odd) => trainPartModel(photos, odd),

@@ -28,15 +28,21 @@ export interface LabelledPhoto {
 export const imageOf = async ({ image }: LabelledPhoto): Promise<Image> =>
   typeof image === "function" ? image() : image;
 
+/** The labels that the photos' objects have, sorted. A box with none adds undefined, at the end. */
+export const labelsIn = (photos: readonly Pick<LabelledPhoto, "boxes">[]): (string | undefined)[] =>
+  [
+    ...new Set(
+      photos.flatMap(({ boxes }) => boxes.filter(({ ignore }) => !ignore).map(({ label }) => label)),
+    ),
+  ].sort();
+
 /**
  * The one label that the photos' boxes have, or the one that was asked for.
  * @throws RangeError if there is no such box, or there are several labels and none was asked for.
  */
 export function chooseLabel(photos: readonly LabelledPhoto[], asked?: string): string | undefined {
-  const labels = new Set(
-    photos.flatMap(({ boxes }) => boxes.filter(({ ignore }) => !ignore).map(({ label }) => label)),
-  );
-  const list = [...labels].sort().join(", ");
+  const labels = new Set(labelsIn(photos));
+  const list = [...labels].join(", ");
   if (labels.size === 0) throw new RangeError("None of the photos has a box.");
   if (asked === undefined && labels.size > 1)
     throw new RangeError(`The boxes have several labels, so choose one of: ${list}.`);
@@ -46,9 +52,12 @@ export function chooseLabel(photos: readonly LabelledPhoto[], asked?: string): s
   return asked ?? [...labels][0];
 }
 
-/** The boxes that matter to a label. One with no label matters to all. */
-export const boxesFor = ({ boxes }: LabelledPhoto, label: string | undefined): LabelledBox[] =>
-  boxes.filter((box) => box.label === undefined || box.label === label);
+/** One label, or several. */
+export type LabelChoice = string | readonly string[] | undefined;
+
+/** The boxes that matter to a label, or to any of several. One with no label matters to all. */
+export const boxesFor = ({ boxes }: Pick<LabelledPhoto, "boxes">, label: LabelChoice): LabelledBox[] =>
+  boxes.filter((box) => box.label === undefined || [label].flat().includes(box.label));
 
 /** A box, as a message names it. */
 export const describeBox = ({ name }: LabelledPhoto, { x, y, width, height }: Box) => {
@@ -60,7 +69,7 @@ export const describeBox = ({ name }: LabelledPhoto, { x, y, width, height }: Bo
  * The boxes that show an object with the label, and their median width over height.
  * @throws RangeError naming a box that is not made of numbers.
  */
-export function objectsOf(photos: readonly LabelledPhoto[], label: string | undefined) {
+export function objectsOf(photos: readonly LabelledPhoto[], label: LabelChoice) {
   for (const photo of photos) {
     const broken = photo.boxes.find(
       ({ x, y, width, height }) => ![x, y, width, height].every(Number.isFinite),

@@ -2,7 +2,7 @@ import { checkOptions } from "@svmface/checks";
 import { checkImage, type Image, iou, type PixelImage, sizeOf, squareAround } from "@svmface/image/internal";
 import { crop } from "../crop.js";
 import { createPieceDetector, type Detection } from "../detector.js";
-import type { Model } from "../model.js";
+import { labelsOf, type Model } from "../model.js";
 import { checkDetectOptions, checkRange, DETECT_OPTIONS, type DetectOptions } from "../options.js";
 import { type AnyModel, createMixedDetector, isPartModel } from "../parts/mixed.js";
 import { shifted } from "./motion.js";
@@ -85,7 +85,9 @@ export function createTracker(model: AnyModel | readonly AnyModel[], options: Tr
   const detect: ReturnType<typeof createPieceDetector> = models.some(isPartModel)
     ? createMixedDetector(models).detect
     : createPieceDetector(models as Model[]);
-  const gainAt = new Map(models.map(({ label, defaults }) => [label, threshold ?? defaults.threshold]));
+  const gainAt = new Map(
+    models.flatMap((each) => labelsOf(each).map((label) => [label, threshold ?? each.defaults.threshold])),
+  );
   const lowest = Math.min(...gainAt.values());
   const keeping = { ...search, threshold: Math.min(lowest, keepThreshold ?? lowest / 4) };
 

@@ -10,6 +10,7 @@ dl, .charts { display: flex; flex-wrap: wrap; gap: 1rem 2.2rem } dt, p, figcapti
 .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(145px, 1fr)); gap: 12px }
 figure { margin: 0 } figure svg { background: #eef1f5 } figcaption { font-size: 12px; overflow-wrap: anywhere }
 rect { fill: none; stroke-width: 2; vector-effect: non-scaling-stroke } .wrong { stroke: #e5245e } .other { stroke: #19e68c }
+table { border-collapse: collapse } th, td { padding: 2px 1.2rem 2px 0; text-align: left; border-bottom: 1px solid #dde2e9 }
 .unsure { stroke: #f5c211 } .result { display: grid; grid-template-columns: 2fr 1fr; gap: 12px; align-items: start; margin-top: 12px }
 `);
 

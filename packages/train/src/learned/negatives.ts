@@ -1,7 +1,7 @@
 // Mines the negatives of a learned verifier: patches of the background that the passes before it let through.
-import type { Model, Pass } from "@svmface/detector";
+import type { Model } from "@svmface/detector";
 import { type Candidate, candidatesOf, createEngine, scanWindows, verify } from "@svmface/detector/engine";
-import { type LabelledPhoto, thin } from "@svmface/detector/internal";
+import { type LabelledPhoto, shiftThresholds, thin } from "@svmface/detector/internal";
 import type { PixelImage } from "@svmface/image";
 import { createRandom, type ExecutorOptions, type Job, mapJob } from "@svmface/kernel";
 import { cutWindows } from "@svmface/layers";
@@ -57,11 +57,6 @@ export const negativesJob: Job<NegativesInput, Uint8Array[]> = {
   run,
 };
 
-function loosen<Kind extends Pass>(pass: Kind, slack: number): Kind {
-  const stages = pass.cascade.stages.map((stage) => ({ ...stage, threshold: stage.threshold - slack }));
-  return { ...pass, cascade: { ...pass.cascade, stages } };
-}
-
 /** Negatives for the verifier that is to follow a model's passes, from the photos in which every object has a box. */
 export async function mineNegatives(
   model: Model,
@@ -74,7 +69,7 @@ export async function mineNegatives(
   const loose = {
     aspect: model.aspect,
     scan: model.scan,
-    verifiers: model.verifiers.map((each) => loosen(each, slack)),
+    verifiers: model.verifiers.map((each) => shiftThresholds(each, -slack)),
   };
 
   async function* inputs(): AsyncGenerator<NegativesInput> {

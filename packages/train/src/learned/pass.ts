@@ -1,17 +1,15 @@
 // One pass on learned features: first its layers, then on their outputs its verdict and its read-outs.
 import type { Pass } from "@svmface/detector";
 import { POSE_READOUTS } from "@svmface/detector/engine";
-import { type LearnedFeatures, layoutOf } from "@svmface/image";
-import { packNetwork, simd } from "@svmface/image/internal";
-import { createRandom, type Random, type TaskOptions, wrapRows } from "@svmface/kernel";
-import { pace } from "@svmface/kernel/internal";
+import { layoutOf } from "@svmface/image";
+import { createRandom, type TaskOptions, wrapRows } from "@svmface/kernel";
 import { type LayerOptions, trainLayers, type WindowPool } from "@svmface/layers";
-import { planeAt, poolAt } from "@svmface/layers/internal";
+import { describeWindows } from "./describe.js";
 import type { Patch } from "./patches.js";
 import type { LearnedPassPlan, LearnedVerifierPlan } from "./plan.js";
 import { addReadouts } from "./readouts.js";
 import { trainVerdict } from "./verdict.js";
-import { createWindowDrawer, type Patches, TARGET_UNIT } from "./windows.js";
+import { createWindowDrawer, type Patches } from "./windows.js";
 
 export type PassOptions = Pick<LayerOptions, "executor" | "checkpoint" | "signal" | "onProgress"> & {
   readonly seed: number;
@@ -20,7 +18,7 @@ export type PassOptions = Pick<LayerOptions, "executor" | "checkpoint" | "signal
 /** Each pool's share of a batch, and how much more often its hard examples are drawn. Most negatives are soon easy. */
 const OBJECTS = { share: 0.4, focus: 6 };
 const NEGATIVES = { share: 0.6, focus: 40 };
-const READOUT_WINDOWS = 20000;
+export const READOUT_WINDOWS = 20000;
 
 const readoutCountOf = ({ mirroredLandmarks }: Patches) =>
   POSE_READOUTS.length + 2 * mirroredLandmarks.length;
@@ -42,36 +40,6 @@ function poolsOf(patches: Patches, plan: LearnedPassPlan): Record<"objects" | "n
   return {
     objects: [...poolOf(roomy, OBJECTS, 1 - tightShare), ...poolOf(tight, OBJECTS, tightShare)],
     negatives: poolOf(patches.negatives, NEGATIVES, 1),
-  };
-}
-
-/** The features of random windows of some pools, as the detector computes them, and their targets. */
-async function describeWindows(
-  features: LearnedFeatures,
-  pools: readonly WindowPool[],
-  count: number,
-  random: Random,
-  task: TaskOptions,
-) {
-  const workspace = simd.instantiate();
-  const network = packNetwork(workspace, features);
-  const { channels } = layoutOf(features);
-  const [window, cell] = [workspace.allocate(2 * features.side ** 2), workspace.allocate(2 * channels)];
-  const vectors = new Uint8Array(count * channels);
-  const targets: number[] = [];
-  for (let i = 0; i < count; i++) {
-    await pace(task, "Describing windows", i / count);
-    const [pool] = poolAt(pools, (i + 0.5) / count);
-    const drawn = pool.draw(random.below(pool.size), random);
-    workspace.write(window, drawn.pixels);
-    network.load(0, planeAt(window, features.side));
-    network.run(1, cell);
-    vectors.set(workspace.view(Int16Array, cell, channels), i * channels);
-    targets.push(...Array.from(drawn.targets ?? []));
-  }
-  return {
-    vectors: wrapRows(vectors, channels),
-    targets: Float32Array.from(targets, (target) => target * TARGET_UNIT),
   };
 }
 

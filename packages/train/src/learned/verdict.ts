@@ -12,7 +12,7 @@ import type { LearnedVerifierPlan } from "./plan.js";
 export async function trainVerdict(
   positives: Rows,
   negatives: Rows,
-  plan: LearnedVerifierPlan,
+  plan: Pick<LearnedVerifierPlan, "svm" | "stages" | "recall">,
   options: TaskOptions & { readonly seed: number },
 ): Promise<Cascade> {
   const { sharpness, C, bufferSize } = plan.svm;

@@ -2,21 +2,11 @@
 // tells them apart.
 import { mirrorView, readoutsFor, viewAround } from "@svmface/detector/internal";
 import type { Box, View } from "@svmface/image";
-import {
-  type ImageWorkspace,
-  octavesOf,
-  type Plane,
-  readColour,
-  renderView,
-  simd,
-  stepOf,
-} from "@svmface/image/internal";
 import type { Random } from "@svmface/kernel";
 import type { LabelledWindow } from "@svmface/layers";
-import { planeAt, windowBytes } from "@svmface/layers/internal";
 import { moveLabels, type Truth } from "../scene.js";
-import { logUniform } from "../vary.js";
-import { cover, frame, type Light, relight } from "./paint.js";
+import { createCamera } from "./camera.js";
+import { cover, frame } from "./paint.js";
 import {
   type ObjectPatch,
   PATCH_OBJECT_SIZE,
@@ -38,10 +28,8 @@ export const TARGET_UNIT = 0.1;
 const CENTRE = PATCH_SIDE / 2;
 /** Some candidates are far worse placed than most. */
 const ASTRAY = { share: 0.2, times: 1.8 };
-/** A blurred object keeps the detail of at least this many pixels across. */
-const LEAST_DETAIL = 8;
 
-const pick = <Item>(items: readonly Item[], random: Random) => items[random.below(items.length)];
+export const pick = <Item>(items: readonly Item[], random: Random) => items[random.below(items.length)];
 
 /** A photo whose edge runs through one side of the object. */
 function cutPhoto(random: Random): Box {
@@ -56,6 +44,17 @@ function cutPhoto(random: Random): Box {
     random,
   );
   return { x: across * inset, y: down * inset, width: PATCH_SIDE, height: PATCH_SIDE };
+}
+
+/** Covers a piece of a patch's object with a piece of another patch. */
+export function coverPartly(pixels: Uint8Array, anyOther: () => Uint8Array, random: Random): void {
+  const box = boxBeside(
+    random.uniform(0.3, 0.65),
+    random.uniform(0.35, 1.1),
+    random.uniform(0.35, 1.1),
+    random,
+  );
+  cover(pixels, PATCH_SIDE, box, anyOther(), random.uniform() < 0.25);
 }
 
 /** An ellipse at some distance from the centre. Both are in object sizes. */
@@ -88,17 +87,15 @@ function coverAndFrame(
         anyObject().pixels,
         false,
       );
-    } else {
-      const box = boxBeside(
-        random.uniform(0.3, 0.65),
-        random.uniform(0.35, 1.1),
-        random.uniform(0.35, 1.1),
-        random,
-      );
-      cover(pixels, PATCH_SIDE, box, anyOther(), random.uniform() < 0.25);
-    }
+    } else coverPartly(pixels, anyOther, random);
   }
   if (random.uniform() < variation.cut) frame(pixels, PATCH_SIDE, cutPhoto(random));
+}
+
+/** Draws the errors of one candidate's placing. */
+export function createDeviation(random: Random): (deviation: number) => number {
+  const spread = random.uniform() < ASTRAY.share ? ASTRAY.times : 1;
+  return (deviation) => spread * deviation * Math.max(-2.2, Math.min(2.2, random.normal()));
 }
 
 function viewFor(
@@ -106,8 +103,7 @@ function viewFor(
   { architecture: { side }, objectSize, variation }: LearnedPassPlan,
   random: Random,
 ): View {
-  const spread = random.uniform() < ASTRAY.share ? ASTRAY.times : 1;
-  const deviate = (deviation: number) => spread * deviation * Math.max(-2.2, Math.min(2.2, random.normal()));
+  const deviate = createDeviation(random);
   const centre = {
     x: CENTRE + PATCH_OBJECT_SIZE * deviate(variation.shift),
     y: CENTRE + PATCH_OBJECT_SIZE * deviate(variation.shift),
@@ -122,28 +118,6 @@ function viewFor(
   return variation.mirror && random.uniform() < 0.5 ? mirrorView(view) : view;
 }
 
-/** With a `coarseSide`, the view is rendered that small and then enlarged, which blurs it. */
-function render(workspace: ImageWorkspace, patch: Plane, view: View, coarseSide?: number): Plane {
-  const sample = (some: View) => renderView(workspace, octavesOf(workspace, patch, stepOf(some)), some, true);
-  if (!coarseSide) return sample(view);
-  const zoom = view.width / coarseSide;
-  const [a, b, c, d, e, f] = view.transform;
-  const coarse = sample({
-    width: coarseSide,
-    height: coarseSide,
-    transform: [a * zoom, b * zoom, c * zoom, d * zoom, e, f],
-  });
-  return renderView(workspace, [coarse], { ...view, transform: [1 / zoom, 0, 0, 1 / zoom, 0, 0] }, true);
-}
-
-function lightFor({ darkened, grainy, grey }: WindowVariation, random: Random): Light {
-  const brightness = random.uniform() < darkened ? logUniform(random, 0.12, 1) : 1;
-  const saturation = random.uniform() < grey ? 0 : logUniform(random, 0.6, 1.5);
-  const tint = () => (saturation > 0 && random.uniform() < 0.3 ? 8 * random.normal() : 0);
-  const grain = random.uniform() < grainy ? random.uniform(1, 9) * Math.sqrt(brightness) : 0;
-  return { bend: random.uniform(-0.6, 0.6), brightness, grain, saturation, tint: [tint(), tint()] };
-}
-
 /**
  * A function that draws a random window of a patch. That of an object has the label 1, and the read-outs that would put it
  * right. Its pixels are valid until the next is drawn.
@@ -151,26 +125,13 @@ function lightFor({ darkened, grainy, grey }: WindowVariation, random: Random): 
 export function createWindowDrawer(patches: Patches, plan: LearnedPassPlan) {
   const { architecture, objectSize, variation } = plan;
   const { side } = architecture;
-  const workspace = simd.instantiate();
-  const source = planeAt(workspace.allocate(2 * windowBytes(PATCH_SIDE)), PATCH_SIDE);
-  const pixels = new Uint8Array(windowBytes(side));
+  const photograph = createCamera(side, objectSize, variation);
   return (patch: Patch | ObjectPatch, random: Random): LabelledWindow => {
     const object = "object" in patch ? patch.object : undefined;
     const view = viewFor(object, plan, random);
-    const blurred = random.uniform() < variation.blurred;
-    const coarseSide = blurred
-      ? 2 * Math.round((side / 2) * logUniform(random, Math.min(0.8, LEAST_DETAIL / objectSize), 0.8))
-      : undefined;
-    workspace.write(source.address, patch.pixels);
-    coverAndFrame(
-      workspace.view(Uint8Array, source.address, patch.pixels.length),
-      patch,
-      patches,
-      variation,
-      random,
+    const pixels = photograph(patch, view, random, (copy) =>
+      coverAndFrame(copy, patch, patches, variation, random),
     );
-    workspace.scoped(() => readColour(workspace, render(workspace, source, view, coarseSide), pixels));
-    relight(pixels, side, lightFor(variation, random), random);
     if (!object) return { pixels, label: 0 };
 
     const { mirroredLandmarks } = patches;
