@@ -1,9 +1,9 @@
-// What each step of training adds, on the validation photos: npm run example face:ablate -- [DATA]
+// What each step of training adds, on the validation photos: npm run example face:ablate -- face|face-open [DATA [FETCHED]]
 import type { Model } from "@svmface/detector";
-import { faceModel } from "@svmface/face";
+import { readModel } from "@svmface/node";
 import { wholeRegion } from "@svmface/rsv-cascade/internal";
 import { atFalsePositives, type Plan, type ScanPlan } from "@svmface/train";
-import { prepareDataset, trainOnDataset } from "@svmface/train/internal";
+import { prepareDataset, trainPasses } from "@svmface/train/internal";
 import { readSets, recipeArguments } from "./models.js";
 import { GRADIENT_PLAN } from "./plan.js";
 import { loadSet, score } from "./scoring.js";
@@ -17,14 +17,18 @@ function report(name: string, model: Model) {
   console.log(`| ${[name, ...recalls].join(" | ")} |`);
 }
 
-const shipped = faceModel();
+const shipped = await readModel(`packages/${name}/models/face.svmf`);
 report("The shipped scan alone", { ...shipped, verifiers: [], softness: 0 });
-report("and its first verifier", { ...shipped, verifiers: shipped.verifiers.slice(0, 1), softness: 0 });
-report("and its second", { ...shipped, softness: 0 });
+report("and the verifier on gradients", {
+  ...shipped,
+  verifiers: shipped.verifiers.slice(0, 1),
+  softness: 0,
+});
+report("and the one on learned features", { ...shipped, softness: 0 });
 report("and votes", shipped);
 
 // The rest are short trainings, so they compare with each other only.
-const dataset = await prepareDataset((await readSets(name, folders)).forScan);
+const dataset = await prepareDataset((await readSets(name, folders)).forGradients);
 const brief: Plan = {
   ...GRADIENT_PLAN,
   mining: { patches: 12000, photos: 400, negatives: 24000 },
@@ -49,6 +53,6 @@ const SCANS: Record<string, Partial<ScanPlan>> = {
   "Bootstrapped and tuned": { tuning: { ...untuned.tuning, rounds: 3 } },
 };
 for (const [name, change] of Object.entries(SCANS)) {
-  const plan = () => ({ ...brief, scan: { ...untuned, ...change }, verifiers: [] });
-  report(name, await trainOnDataset(dataset, { plan }));
+  const plan = { ...brief, scan: { ...untuned, ...change }, verifiers: [] };
+  report(name, await trainPasses(dataset, plan));
 }

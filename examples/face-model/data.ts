@@ -1,9 +1,10 @@
 // The face models' data sets. The model cards name their authors and terms, and README.md says where they come from.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { sizeOf, warpAll } from "@svmface/image";
+import { type GreyImage, sizeOf, toGrey, warpAll } from "@svmface/image";
 import { listImages, readImage, readLabels } from "@svmface/node";
 import { imageOf, type LabelledBox, type LabelledPhoto } from "@svmface/train";
+import { surround } from "./surround.js";
 
 /** Where the data lies: the sets that are prepared for us, and those that are taken from their public repositories. */
 export interface Folders {
@@ -15,8 +16,8 @@ export interface Folders {
 export interface FaceSet {
   readonly training: readonly LabelledPhoto[];
   readonly heldBack?: readonly LabelledPhoto[];
-  /** The scan learns from only one photo in this many, as the set is large and its faces are easy to find. */
-  readonly scanPeriod?: number;
+  /** What the passes on gradients learn from, if not from `training`. */
+  readonly forGradients?: readonly LabelledPhoto[];
 }
 
 /** Where the five landmarks are among the 68 of iBUG; an eye is the mean of its outline. */
@@ -29,6 +30,7 @@ const IBUG = {
 };
 /** A smaller face is neither a face nor background. */
 const SMALLEST_FACE = 21;
+const FAIRFACE_SIDE = 224;
 
 function fiveOf68(box: LabelledBox): LabelledBox {
   const points = Object.values(box.landmarks ?? {});
@@ -47,6 +49,30 @@ function withRoll(box: LabelledBox): LabelledBox {
   if (!left || !right || Math.hypot(right.x - left.x, right.y - left.y) < 0.2 * sizeOf(box)) return box;
   return { ...box, roll: (Math.atan2(right.y - left.y, right.x - left.x) * 180) / Math.PI };
 }
+
+/** Sets of five points mark the nose lower than iBUG does, by about this share of its way to the eyes. */
+const NOSE_RISE = 0.11;
+
+function raiseNose(box: LabelledBox): LabelledBox {
+  const { left_eye: left, right_eye: right, nose } = box.landmarks ?? {};
+  if (!left || !right || !nose) return box;
+  const raised = (axis: "x" | "y") => nose[axis] + NOSE_RISE * ((left[axis] + right[axis]) / 2 - nose[axis]);
+  return { ...box, landmarks: { ...box.landmarks, nose: { x: raised("x"), y: raised("y") } } };
+}
+
+/** The set with its noses where iBUG has them, so that the locator learns one convention. */
+export const withIbugNoses =
+  (read: (folders: Folders) => Promise<FaceSet>) =>
+  async (folders: Folders): Promise<FaceSet> => {
+    const set = await read(folders);
+    const isIbug = ({ name }: LabelledPhoto) => /face-parts|(helen|lfpw)-/.test(name);
+    return {
+      ...set,
+      training: set.training.map((photo) =>
+        isIbug(photo) ? photo : { ...photo, boxes: photo.boxes.map(raiseNose) },
+      ),
+    };
+  };
 
 const ignoreIfSmall = (box: LabelledBox) => (sizeOf(box) < SMALLEST_FACE ? { ...box, ignore: true } : box);
 
@@ -108,12 +134,35 @@ function readWider({ data, fetched }: Folders): LabelledPhoto[] {
 }
 
 /** FairFace's crops are of one face each, and what else they show has no sure label. */
-async function readFairFace({ fetched }: Folders): Promise<LabelledPhoto[]> {
+async function readFairFace({ fetched }: Folders): Promise<Required<Omit<FaceSet, "heldBack">>> {
   const crops = relabel(await readLabels(join(fetched, "fairface.json")), withRoll);
-  return crops.flatMap((crop) => {
+  const training = crops.flatMap((crop) => {
     const boxes = crop.boxes.filter((box) => !box.ignore && sizeOf(box) > 100);
     return boxes.length === 1 ? [{ ...crop, boxes, partial: true }] : [];
   });
+  // They are many and easy to find, and would crowd out the other sets.
+  return { training, forGradients: training.filter((_, i) => i % 4 === 0) };
+}
+
+async function readOpenImages({ fetched }: Folders): Promise<FaceSet> {
+  const photos = await readLabels(join(fetched, "open-images.json"));
+  return holdBack(
+    relabel(photos, (box) => ignoreIfSmall(withRoll(box))),
+    8,
+  );
+}
+
+/** For a model that has few other faces: most crops get surroundings, and the faces that have their own count three times. */
+async function readFairFaceAmongOpenImages(folders: Folders): Promise<FaceSet> {
+  const { training, forGradients } = await readFairFace(folders);
+  const scenes = (await readOpenImages(folders)).training;
+  const backgrounds: GreyImage[] = [];
+  for (const photo of scenes.filter((_, i) => i % 5 === 0)) backgrounds.push(toGrey(await imageOf(photo)));
+  const crops = forGradients.map((crop, i) =>
+    i % 4 === 0 ? crop : surround(crop, FAIRFACE_SIDE, backgrounds, i),
+  );
+  const again = scenes.map((photo) => ({ ...photo, partial: true }));
+  return { training, forGradients: [...crops, ...again, ...again] };
 }
 
 export const SETS = {
@@ -141,10 +190,7 @@ export const SETS = {
     })),
   }),
   wider: async (folders) => holdBack(readWider(folders), 8),
-  fairFace: async (folders) => ({ training: await readFairFace(folders), scanPeriod: 4 }),
-  openImages: async ({ fetched }) =>
-    holdBack(
-      relabel(await readLabels(join(fetched, "open-images.json")), (box) => ignoreIfSmall(withRoll(box))),
-      8,
-    ),
+  fairFace: readFairFace,
+  fairFaceAmongOpenImages: readFairFaceAmongOpenImages,
+  openImages: readOpenImages,
 } satisfies Record<string, (folders: Folders) => Promise<FaceSet>>;

@@ -1,14 +1,14 @@
 // The two face models differ only in their data.
-import { type FaceSet, type Folders, SETS } from "./data.js";
+import { type FaceSet, type Folders, SETS, withIbugNoses } from "./data.js";
 
-const { tiles, scenes, backgrounds, masks, wider, fairFace, openImages } = SETS;
+const { tiles, scenes, backgrounds, masks, wider, fairFace, fairFaceAmongOpenImages, openImages } = SETS;
 
 const SETS_OF = {
-  face: [tiles, scenes, backgrounds, masks, wider, fairFace, openImages],
-  "face-open": [fairFace, openImages],
+  face: [tiles, scenes, backgrounds, masks, wider, fairFace, openImages].map(withIbugNoses),
+  "face-open": [fairFaceAmongOpenImages, openImages],
 };
 
-type Name = keyof typeof SETS_OF;
+export type Name = keyof typeof SETS_OF;
 
 /** The command line of the scripts in this folder: NAME [DATA [FETCHED [WORKERS]]]. */
 export function recipeArguments() {
@@ -21,7 +21,7 @@ export async function readSets(name: Name, folders: Folders) {
   const sets: FaceSet[] = await Promise.all(SETS_OF[name].map((read) => read(folders)));
   return {
     training: sets.flatMap(({ training }) => training),
-    forScan: sets.flatMap(({ training, scanPeriod = 1 }) => training.filter((_, i) => i % scanPeriod === 0)),
+    forGradients: sets.flatMap(({ training, forGradients = training }) => forGradients),
     heldBack: sets.flatMap(({ heldBack = [] }) => heldBack),
   };
 }

@@ -1,5 +1,4 @@
-// Every setting of the face models. They were chosen on photos that were held back from training.
-import type { Model } from "@svmface/detector";
+// How the face models are trained. The settings were chosen on photos that were held back from training.
 import type { LayerShape } from "@svmface/image";
 import { gridOfRegions, type LearnedPlan, type Plan, type WindowVariation } from "@svmface/train";
 
@@ -7,7 +6,7 @@ export const GRADIENT_PLAN: Plan = {
   augmentation: {
     mirror: true,
     rotation: 9,
-    blurred: 0.15,
+    blurred: 0.25,
     darkened: 0.25,
     grainy: 0.1,
     covered: 0.1,
@@ -19,7 +18,7 @@ export const GRADIENT_PLAN: Plan = {
     shape: { columns: 5, rows: 6, channels: 8 },
     objectSize: 18,
     stride: 1,
-    scaleStep: 1.2,
+    scaleStep: 1.33,
     // The upper and the lower half. Two kernels reject twice as much as one, for the same multiplications.
     regions: [0, 3].map((y) => ({ x: 0, y, columns: 5, rows: 3 })),
     stages: [4, 8, 16, 64],
@@ -86,17 +85,18 @@ const HARSH: WindowVariation = {
   scale: 0.09,
   rotation: 9,
   upright: 0.6,
-  blurred: 0.12,
+  blurred: 0.2,
   darkened: 0.1,
   grainy: 0.1,
-  grey: 0.15,
+  grey: 0.2,
   covered: 0.12,
   cut: 0.05,
 };
 
 const svm = { sharpness: 0.3, C: 1, windows: 20000, bufferSize: 8000 };
 
-export const LEARNED_PLAN: LearnedPlan = {
+/** With fewer whole `photos` there are fewer negatives, and a longer training would only learn those by heart. */
+export const learnedPlan = (photos: number): LearnedPlan => ({
   verifiers: [
     {
       architecture: {
@@ -107,7 +107,7 @@ export const LEARNED_PLAN: LearnedPlan = {
       objectSize: 25,
       variation: HARSH,
       mining: { slack: 1, perMegapixel: 90 },
-      steps: 14000,
+      steps: Math.min(28000, 8 * photos),
       batchSize: 256,
       rate: 0.03,
       readoutWeight: 0.15,
@@ -120,11 +120,11 @@ export const LEARNED_PLAN: LearnedPlan = {
   ],
   locator: {
     architecture: {
-      side: 34,
+      side: 38,
       colour: false,
-      layers: [first(16), halving(24), halving(40), residual(40), dense(4, 48)],
+      layers: [first(16), halving(24), residual(24), halving(40), halving(56), dense(3, 48)],
     },
-    objectSize: 27,
+    objectSize: 31,
     variation: {
       ...HARSH,
       shift: 0.03,
@@ -135,11 +135,9 @@ export const LEARNED_PLAN: LearnedPlan = {
       covered: 0.08,
       cut: 0.03,
     },
-    steps: 8000,
+    steps: 14000,
     batchSize: 128,
     rate: 0.03,
     readoutWeight: 0.15,
   },
-};
-
-export const finish = (model: Model): Model => model;
+});

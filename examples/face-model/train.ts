@@ -2,9 +2,11 @@
 // After a kill, run it again to go on.
 import type { Progress } from "@svmface/kernel";
 import { checkpointsIn, createThreads, writeModel } from "@svmface/node";
-import { addLearnedPasses, calibrateModel, trainDetector } from "@svmface/train";
+import { addLearnedPasses } from "@svmface/train";
+import { prepareDataset, trainPasses } from "@svmface/train/internal";
+import { calibrate, finish } from "./finish.js";
 import { readSets, recipeArguments } from "./models.js";
-import { finish, GRADIENT_PLAN, LEARNED_PLAN } from "./plan.js";
+import { GRADIENT_PLAN, learnedPlan } from "./plan.js";
 
 const { name, folders, workers } = recipeArguments();
 const executor = createThreads({ workers });
@@ -18,11 +20,9 @@ const options = {
   },
 };
 
-const { forScan, training, heldBack } = await readSets(name, folders);
-const scan = await trainDetector(forScan, { ...options, plan: () => GRADIENT_PLAN });
-const model = finish(await addLearnedPasses(scan, training, LEARNED_PLAN, options));
+const { forGradients, training, heldBack } = await readSets(name, folders);
+const onGradients = await trainPasses(await prepareDataset(forGradients, options), GRADIENT_PLAN, options);
+const plan = learnedPlan(training.filter(({ partial }) => !partial).length);
+const model = finish(name, await addLearnedPasses(onGradients, training, plan, options));
 await executor.close();
-await writeModel(
-  `packages/${name}/models/face.svmf`,
-  await calibrateModel(model, heldBack, { falsePositives: GRADIENT_PLAN.falsePositives }),
-);
+await writeModel(`packages/${name}/models/face.svmf`, await calibrate(model, heldBack));

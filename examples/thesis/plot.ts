@@ -29,7 +29,7 @@ function scaleOf({ ticks, log }: Axis, from: number, to: number): (value: number
 const text = (x: number, y: number, content: string | number, attributes = 'text-anchor="middle"') =>
   `<text x="${x}" y="${y}" ${attributes}>${content}</text>`;
 
-/** Saves a line chart as SVG. */
+/** Saves a line chart as SVG. A curve of one point is a dot. */
 export function savePlot(name: string, { title, x, y, curves }: Plot): Promise<void> {
   const [across, down] = [scaleOf(x, LEFT, RIGHT), scaleOf(y, BOTTOM, TOP)];
   const grid = [
@@ -40,7 +40,9 @@ export function savePlot(name: string, { title, x, y, curves }: Plot): Promise<v
     const stroke = `stroke="${COLOURS[i]}" stroke-width="2" fill="none"`;
     const points = curve.map((point) => `${across(point[0])},${down(point[1])}`).join(" ");
     return [
-      `<polyline points="${points}" clip-path="url(#area)" ${stroke}/>`,
+      curve.length === 1
+        ? `<circle cx="${across(curve[0][0])}" cy="${down(curve[0][1])}" r="5" fill="${COLOURS[i]}"/>`
+        : `<polyline points="${points}" clip-path="url(#area)" ${stroke}/>`,
       `<path d="M${RIGHT + 15} ${TOP + 8 + 22 * i}h20" ${stroke}/>`,
       text(RIGHT + 42, TOP + 12 + 22 * i, label, 'text-anchor="start"'),
     ];

@@ -13,6 +13,7 @@ export const MOUTH = "mouth";
 /** Each loads only if it is named. Any other name is a file's. */
 const BUILT_IN = new Map<string, () => Promise<AnyModel>>([
   ["face", async () => (await import("@svmface/face")).faceModel()],
+  ["face-open", async () => (await import("@svmface/face-open")).faceModel()],
   ["components", async () => (await import("@svmface/face/components")).componentModel()],
   [MOUTH, () => Promise.reject(new Error("Only svmface detect takes --model mouth."))],
 ]);

@@ -54,6 +54,24 @@ test("a face that fills the frame, or is cut by its edge, is found", () => {
   expect(detectFaces(crop(0, 0, photo.width, face.y + 0.85 * face.height))).toHaveLength(1);
 });
 
+test("a face that overfills the frame is found", () => {
+  const [width, height] = [0.9 * face.width, 0.8 * face.height];
+  expect(
+    detectFaces(crop(face.x + 0.05 * face.width, face.y + 0.15 * face.height, width, height)),
+  ).toHaveLength(1);
+});
+
+test.for([
+  [0.65, undefined],
+  [0.5, 0.2],
+])("a face of which %f shows behind another is kept, at a threshold of %s", ([shown, threshold]) => {
+  const [left, top, shift] = [face.x - 50, face.y - 30, shown * face.width].map(Math.round);
+  const [behind, front] = [crop(left, top, 200, 160), crop(left - shift, top, 200, 160)];
+  const data = behind.data.map((level, i) => (i % 200 >= 50 + shift ? front.data[i] : level));
+  const found = detectFaces({ ...behind, data }, { threshold });
+  for (const x of [50, 50 + shift]) expect(found.filter((each) => Math.abs(each.x - x) < 8)).toHaveLength(1);
+});
+
 test("a photo of 24 megapixels gives the same face", () => {
   const zoom = 4900 / photo.width;
   const [large] = detectFaces(resize(photo, { width: 4900, height: Math.round(photo.height * zoom) }));
@@ -82,7 +100,7 @@ test.for([
 test("finds everyone in the group photos", async (context) => {
   const counts = [];
   for (const file of await listImages(needsShared(context, "data/photos")))
-    counts.push(detectFaces(await readImage(file), { minSize: 32 }).length);
+    counts.push(detectFaces(await readImage(file)).length);
   expect(counts.sort((a, b) => a - b)).toEqual([3, 29]);
 });
 
@@ -94,6 +112,6 @@ test("keeps its recall on FDDB", async (context) => {
       detections: detectFaces(await imageOf(labelled), { threshold: 0 }),
     });
   expect(atFalsePositives(evaluateDetections(outcomes, { fitShape: true }), 0.1).recall).toBeGreaterThan(
-    0.88,
+    0.91,
   );
 }, 60000);

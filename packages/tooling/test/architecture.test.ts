@@ -31,10 +31,11 @@ const ARROWS = {
   layers: ["kernel", "image"],
   train: CENTRE,
   face: ["detector"],
+  "face-open": ["detector"],
   edit: ["image", "detector"],
   node: [...CENTRE, "train", "edit"],
   annotate: ["detector", "node"],
-  cli: [...CENTRE, "edit", "train", "face", "node", "annotate"],
+  cli: [...CENTRE, "edit", "train", "face", "face-open", "node", "annotate"],
 };
 const FOR_NODE = ["node", "annotate", "cli"];
 
