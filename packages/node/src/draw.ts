@@ -12,6 +12,8 @@ export interface Mark extends Pick<Detection, "x" | "y" | "width" | "height"> {
   readonly parts?: readonly Box[];
   readonly id?: number;
   readonly caption?: string;
+  /** Written above the box, after any `id`, if the boxes of a picture have several. */
+  readonly label?: string;
 }
 
 function outline({
@@ -38,10 +40,15 @@ function outline({
   return `<rect ${box} fill="none" stroke="${colour}" stroke-width="${stroke}"/>${[...dots, ...parts.map(outline)].join("")}${text}`;
 }
 
+function withLabels(boxes: readonly Mark[]): readonly Mark[] {
+  if (boxes.every(({ label }) => label === boxes[0].label)) return boxes;
+  return boxes.map((box) => ({ ...box, caption: box.caption ?? [box.id, box.label].join(" ").trim() }));
+}
+
 /** A picture with boxes on it, ready to be encoded. */
 export async function drawMarks(image: Image, boxes: readonly Mark[]) {
   const { width, height } = checkImage(image);
-  const overlay = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${boxes.map(outline).join("")}</svg>`;
+  const overlay = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${withLabels(boxes).map(outline).join("")}</svg>`;
   return (await toSharp(image)).composite(
     boxes.length > 0 ? [{ input: Buffer.from(overlay), limitInputPixels: false }] : [],
   );
