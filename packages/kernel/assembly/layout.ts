@@ -4,6 +4,14 @@ import { sumLanes } from "@svmface/simd/assembly/lanes";
 
 export const PANEL = 32;
 
+/** src/stage.ts writes these fields. Its rows are bytes or float64. */
+@unmanaged
+export class Stage {
+  rows!: usize;
+  rowBytes!: i32;
+  centre!: usize;
+}
+
 /** Bytes in a cell of a single row, where bytes are widened to 16 bits, and in a dot product. */
 export function cellSize<S>(): usize {
   return sizeof<S>() === 8 ? 8 : 4;

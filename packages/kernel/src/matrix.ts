@@ -56,13 +56,13 @@ export function rowOf<Data extends Values>(rows: Rows<Data>, index: number): Dat
   return rows.data.subarray(index * columns, (index + 1) * columns) as Data;
 }
 
-/** Copies row `index` to the start of `target`. */
-export function readRow(matrix: Rows | SparseMatrix, index: number, target: Values): void {
+/** Copies row `index` to `target`, from position `at` on. */
+export function readRow(matrix: Rows | SparseMatrix, index: number, target: Values, at = 0): void {
   if (isSparse(matrix)) {
     const { starts, indices, values } = matrix;
-    target.fill(0, 0, matrix.shape[1]);
-    for (let k = starts[index]; k < starts[index + 1]; k++) target[indices[k]] = values[k];
-  } else target.set(rowOf(matrix, index));
+    target.fill(0, at, at + matrix.shape[1]);
+    for (let k = starts[index]; k < starts[index + 1]; k++) target[at + indices[k]] = values[k];
+  } else target.set(rowOf(matrix, index), at);
 }
 
 /** Zeros of the type that holds `data`: bytes, float32, or else float64. */

@@ -1,8 +1,8 @@
 // Gaussians of many long rows, from 16-bit integers, whose products take half the time of float32's.
 import { roundUp } from "@svmface/simd";
 import type { Basis, Compare } from "./compare.js";
-import { readRow } from "./matrix.js";
 import { areLongAndFull, PANEL } from "./panels.js";
+import { createStage } from "./stage.js";
 import { range, type Vectors } from "./vectors.js";
 import { viewFloats } from "./wasm.js";
 
@@ -15,11 +15,8 @@ export const suitsShorts = (queries: Vectors): boolean =>
   queries.shape[0] >= MANY_QUERIES && areLongAndFull(queries);
 
 /** Bytes are exact. Floats are centred, scaled and rounded; a query that is then too long gets NaN for all its results. */
-export function compareAsShorts(
-  { space, plan, vectors, rows, stride, batch }: Basis,
-  gamma: number,
-  scale: number,
-): Compare {
+export function compareAsShorts(basis: Basis, gamma: number, scale: number): Compare {
+  const { space, plan, vectors, rows, stride, batch } = basis;
   const { wasm } = space;
   const { input, output } = plan;
   const columns = vectors.shape[1];
@@ -28,8 +25,8 @@ export function compareAsShorts(
   const norms = space.zeros(stride * 4);
   const cells = space.zeros(batch * steps * 4 + 16);
   const dots = space.allocate(batch * stride * 4);
-  const [staged, centre] = [0, 1].map(() => space.zeros((columns + 1) * 8));
-  if (plan.centre) space.write(centre, plan.centre);
+  const stage = createStage(basis);
+  const queryNorms = space.allocate(batch * 8);
   const offsets = (count: number, bytes: number) => space.put(range(0, count).map((i) => i * bytes));
   const [dotRows, cellRows, cellSteps] = [
     offsets(batch, stride * 4),
@@ -37,29 +34,24 @@ export function compareAsShorts(
     offsets(steps, 4),
   ];
   const term = space.put(Int32Array.of(1, 0));
-  const viewStage = () =>
-    input === 1 ? space.view(Uint8Array, staged, columns) : space.view(Float64Array, staged, columns);
 
-  /** Writes a row's cells to place `slot` of the batch, and returns its squared length. */
-  function encode(source: Vectors, row: number, slot: number, stage: Uint8Array | Float64Array): number {
-    readRow(source, row, stage);
-    const target = cells + slot * steps * 4;
-    return input === 1
-      ? wasm.encodeWholeRow(1, target, staged, columns, centre)
-      : wasm.encodeRounded(target, staged, columns, centre, scale);
+  /** Writes the cells of a batch of rows, and returns their squared lengths. */
+  function encode(source: Vectors, some: Int32Array): Float64Array {
+    stage.load(source, some);
+    if (input === 1) wasm.encodeRows(1, cells, steps * 4, queryNorms, stage.address, some.length, 0, columns);
+    else wasm.encodeRoundedRows(cells, steps * 4, queryNorms, stage.address, some.length, columns, scale);
+    return space.view(Float64Array, queryNorms, some.length);
   }
 
-  const [stage, normView] = [viewStage(), space.view(Int32Array, norms, stride)];
-  for (let i = 0; i < rows.length; i++) {
-    normView[i] = encode(vectors, rows[i], 0, stage);
-    wasm.interleaveRow(4, panels, i, cells, steps);
+  for (let first = 0; first < rows.length; first += batch) {
+    const lengths = encode(vectors, rows.subarray(first, first + batch));
+    space.view(Int32Array, norms, stride).set(lengths, first);
+    wasm.interleaveRows(4, panels, first, lengths.length, cells, steps);
   }
 
-  const queryNorms = new Float64Array(batch);
   return (queries, queryRows, out) => {
-    const stage = viewStage();
     const size = queryRows.length;
-    for (let slot = 0; slot < size; slot++) queryNorms[slot] = encode(queries, queryRows[slot], slot, stage);
+    const lengths = encode(queries, queryRows);
     for (let first = 0; first < rows.length; first += PANEL) {
       const [panel, count] = [panels + first * steps * 4, Math.min(PANEL, roundUp(rows.length - first, 8))];
       wasm.multiplyShorts(
@@ -75,12 +67,11 @@ export function compareAsShorts(
         steps,
       );
     }
-    for (let slot = 0; slot < size; slot++) {
-      const results = out + slot * stride * output;
-      if (input === 1 || queryNorms[slot] <= MAX_LENGTH ** 2) {
-        wasm.distances(1, output, results, stride, dots + slot * stride * 4, term, norms, queryNorms[slot]);
-        wasm.gaussian(output, results, results, stride, gamma / scale ** 2, false);
-      } else viewFloats(space, output, results, stride).fill(Number.NaN);
+    wasm.distances(1, output, out, stride, stride, size, dots, term, norms, queryNorms);
+    wasm.gaussian(output, out, out, size * stride, gamma / scale ** 2, false);
+    for (let slot = 0; input !== 1 && slot < size; slot++) {
+      if (!(lengths[slot] <= MAX_LENGTH ** 2))
+        viewFloats(space, output, out + slot * stride * output, stride).fill(Number.NaN);
     }
   };
 }
