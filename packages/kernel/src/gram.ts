@@ -29,6 +29,8 @@ export interface Gram {
 
 /** The most memory for a table of all distances. */
 const MAX_TABLE_BYTES = 2 ** 30;
+/** The distance of shorter rows takes less time to compute again than to store and fetch. */
+const TABLE_FROM_COLUMNS = 16;
 
 function columnsOf(space: Space, plan: Plan, vectors: Vectors, examples: Int32Array): GramRows {
   const sweep = prepareBasis(space, plan, vectors, examples);
@@ -85,7 +87,10 @@ function diagonalOf(space: Space, plan: Plan, vectors: Vectors): Float64Array {
  * @throws RangeError if the kernel is invalid, or its values pass the range of float32.
  */
 export function createGram(kernel: Kernel, vectors: Vectors, tolerance: number): Gram {
-  const space = simd.instantiate();
+  return gramIn(simd.instantiate(), kernel, vectors, tolerance);
+}
+
+function gramIn(space: Space, kernel: Kernel, vectors: Vectors, tolerance: number): Gram {
   const plan = planFor(kernel, vectors, true, tolerance);
   return toGram(space, diagonalOf(space, plan, vectors), prefersBatches(plan, vectors), (examples) =>
     columnsOf(space, plan, vectors, examples),
@@ -94,7 +99,7 @@ export function createGram(kernel: Kernel, vectors: Vectors, tolerance: number):
 
 /**
  * Like `createGram` for the kernel with each of `gammas`, to be used one after the other. Gaussian kernels share one table
- * of distances, if that fits in 1 GiB.
+ * of distances, if the rows are long and it fits in 1 GiB.
  */
 export async function* createGrams(
   kernel: Kernel,
@@ -105,12 +110,13 @@ export async function* createGrams(
 ): AsyncGenerator<Gram> {
   const plan = planFor(withGamma(kernel, Math.max(...gammas)), vectors, true, tolerance);
   const { output } = plan;
-  const size = vectors.shape[0];
-  if (kernel.type !== "gaussian" || gammas.length === 1 || size * size * output > MAX_TABLE_BYTES) {
-    for (const gamma of gammas) yield createGram(withGamma(kernel, gamma), vectors, tolerance);
+  const [size, width] = vectors.shape;
+  const space = simd.instantiate();
+  const shares = kernel.type === "gaussian" && gammas.length > 1 && width >= TABLE_FROM_COLUMNS;
+  if (!shares || size * size * output > MAX_TABLE_BYTES) {
+    for (const gamma of gammas) yield gramIn(space, withGamma(kernel, gamma), vectors, tolerance);
     return;
   }
-  const space = simd.instantiate();
   const table = space.allocate(size * size * output);
   const distancesOf = (row: number) => viewFloats(space, output, table + row * size * output, size);
   const doubt = { ...plan.doubt, horizon: horizonOf(Math.min(...gammas)) };

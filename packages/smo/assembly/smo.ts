@@ -1,5 +1,6 @@
 // The entry of this package's WebAssembly module.
 export { claimRow, findRow, hasRow, rowsHeld } from "./cache";
+export { leap, listFree } from "./leap";
 export { activeCount, beginDescent, descend } from "./linear/descent";
 export {
   balance,
@@ -19,7 +20,7 @@ export {
   setDirection,
   takeStep,
 } from "./linear/newton";
-export { solvePair } from "./pair";
+export { collectPair, pairBounded, pairObjective, solvePair } from "./pair";
 export { addRow, gather } from "./passes";
 export { begin, guessNext, run, stepsTaken } from "./steps";
 export { highestGradient, levelOf, lowestGradient } from "./variables";

@@ -51,7 +51,7 @@ export function firstFailure(fits: PackedFits): FitReport | undefined {
   return undefined;
 }
 
-/** Collects a known number of fits: a fit's terms first, and then the rest of it. */
+/** Collects copies of a known number of fits. */
 export class FitList {
   private readonly starts: Int32Array;
   private readonly biases: Float64Array;
@@ -76,12 +76,6 @@ export class FitList {
     this.weights.set(weights);
   }
 
-  addTerm(row: number, weight: number): void {
-    if (this.terms === this.support.length) this.grow(this.terms);
-    this.support[this.terms] = row;
-    this.weights[this.terms++] = weight;
-  }
-
   private addTerms({ support, weights }: Pick<WeightedSum, "support" | "weights">): void {
     if (this.terms + support.length > this.support.length) this.grow(this.terms + support.length);
     this.support.set(support, this.terms);
@@ -89,25 +83,20 @@ export class FitList {
     this.terms += support.length;
   }
 
-  /** Ends the fit that the terms since the last one belong to. */
-  close(bias: number, report: FitReport): void {
+  add(fit: Fit): void {
     const { reports } = this;
     const at = this.count * REPORT_LENGTH;
-    reports[at] = report.objective;
-    reports[at + 1] = report.iterations;
-    reports[at + 2] = report.gap;
-    reports[at + 3] = Number(report.converged);
-    reports[at + 4] = report.bounded;
-    reports[at + 5] = report.C ?? Number.NaN;
-    reports[at + 6] = report.epsilon ?? Number.NaN;
-    this.biases[this.count] = bias;
-    this.starts[++this.count] = this.terms;
-  }
-
-  add(fit: Fit): void {
+    reports[at] = fit.objective;
+    reports[at + 1] = fit.iterations;
+    reports[at + 2] = fit.gap;
+    reports[at + 3] = Number(fit.converged);
+    reports[at + 4] = fit.bounded;
+    reports[at + 5] = fit.C ?? Number.NaN;
+    reports[at + 6] = fit.epsilon ?? Number.NaN;
     if (fit.normal) this.normals = { ...this.normals, [this.count]: fit.normal };
     this.addTerms(fit);
-    this.close(fit.bias, fit);
+    this.biases[this.count] = fit.bias;
+    this.starts[++this.count] = this.terms;
   }
 
   addAll(fits: PackedFits): void {

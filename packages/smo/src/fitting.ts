@@ -8,14 +8,14 @@ import { countMachines, sidesIn } from "./machines.js";
 import { createPairSolver, smallClassesOf } from "./pairs.js";
 import { precomputedGram } from "./precomputed.js";
 import { KernelRows } from "./rows.js";
-import { type SolverSettings, settingsOf } from "./solve.js";
+import { type OwnSettings, type SolverSettings, settingsOf } from "./solve.js";
 import { onlyAnswer, pieceOf, sampleOf, type Training, toleranceFor } from "./training.js";
 import { simd } from "./wasm.js";
 
 /** The machines from `start` up to `end`. */
 interface Batch {
   readonly training: Training;
-  readonly settings: SolverSettings;
+  readonly settings: OwnSettings;
   /** For each machine, weights to start from. */
   readonly hints?: PackedSums;
   readonly start: number;

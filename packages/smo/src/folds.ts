@@ -1,7 +1,7 @@
 // The fits behind cross-validation and grid search, and their division among an executor's workers.
 import { demand } from "@svmface/checks";
 import { createRandom, type ExecutorOptions, type Job, mapJob, type TaskOptions } from "@svmface/kernel";
-import { createEvaluator, createGrams, type Gram, pace, pickVectors, range } from "@svmface/kernel/internal";
+import { createEvaluator, createGrams, pace, pickVectors, range } from "@svmface/kernel/internal";
 import { firstFailure, type PackedFits } from "./fits.js";
 import { fitMachines, gramOf, isLinear } from "./fitting.js";
 import { createPath, type Formulation, type Sample } from "./formulations.js";
@@ -76,14 +76,13 @@ function spread({ examples, targets, importance }: Sample, rows: Int32Array): Sa
 /** An outcome for each formulation. All fits share one pool of kernel rows. */
 async function validateTogether(
   share: Share,
-  gram: Gram,
+  pool: KernelRows,
   turns: readonly number[],
   task: TaskOptions,
 ): Promise<Outcome[]> {
   const { training, settings, folds, formulations } = share;
   const { classCount, precedence } = training;
   const rows = range(0, folds.length);
-  const pool = KernelRows.pool(simd.instantiate(), gram, rows, settings.cacheSize);
   const outcomes = formulations.map(() => createOutcome(training, share));
   const machines = countMachines(training);
   const sidesOf = sidesIn(training);
@@ -186,13 +185,14 @@ export const foldsJob: Job<Share, Outcome[]> = {
       kernel.type === "precomputed"
         ? [gramOf(training, tolerance)]
         : createGrams(kernel, gammas, vectors, tolerance, task);
+    const space = simd.instantiate();
     for await (const gram of grams) {
       const g = outcomes.length / formulations.length;
-      outcomes.push(
-        ...(await gram.scoped(() =>
-          validateTogether(share, gram, turns[g], pieceOf(task, g, gammas.length)),
-        )),
-      );
+      const validate = () => {
+        const pool = KernelRows.pool(space, gram, range(0, share.folds.length), settings.cacheSize);
+        return validateTogether(share, pool, turns[g], pieceOf(task, g, gammas.length));
+      };
+      outcomes.push(...(await space.scopedAsync(() => gram.scoped(validate))));
     }
     return outcomes;
   },

@@ -85,6 +85,15 @@ export class KernelRows {
     this.fill(examples, (each) => this.cache.claim(each));
   }
 
+  /** Caches the rows of all these examples at once, and returns whether they fit. */
+  hold(examples: Int32Array): boolean {
+    if (examples.length > this.cache.capacity) return false;
+    // Finding a row marks it as used, so that it does not give way to the others.
+    const lacking = Array.from(examples).filter((example) => !this.cache.find(example));
+    this.fill([...new Set(lacking)], (example) => this.cache.claim(example));
+    return true;
+  }
+
   /** Σ weight · k(example, column) over `terms`, for each of `columns`. It awaits `pause` between batches. */
   async sum(terms: Terms, columns: Int32Array, pause: () => Promise<void>): Promise<Float64Array> {
     if (terms.examples.length === 0 || columns.length === 0) return new Float64Array(columns.length);

@@ -4,7 +4,7 @@
 //
 // With gradients g = targets − Kw, it is solved when in each group no weight that may rise has a higher gradient than
 // one that may fall. The largest such difference is the gap. Each step moves weight between two variables, chosen
-// with second-order information (Fan, Chen and Lin, 2005).
+// with second-order information (Fan, Chen and Lin, 2005). Where steps are slow, a leap moves many at once.
 import type { TaskOptions } from "@svmface/kernel";
 import { pace } from "@svmface/kernel/internal";
 import { combine, pick } from "./arrays.js";
@@ -34,6 +34,11 @@ export interface SolverSettings {
   readonly shrinking?: boolean;
   /** Stop after so many steps. Default 10⁷, or 100 for each variable if that is more. */
   readonly maxIterations?: number;
+}
+
+export interface OwnSettings extends SolverSettings {
+  /** Makes no leaps. */
+  readonly stepsOnly?: boolean;
 }
 
 /** How a run of the solver ended. */
@@ -111,11 +116,12 @@ export const defaultIterations = (variables: number): number => Math.max(1e7, 10
 export async function solve(
   pool: KernelRows,
   problem: Problem,
-  options: SolverSettings & TaskOptions,
+  options: OwnSettings & TaskOptions,
 ): Promise<Optimum> {
   const { tolerance = DEFAULT_TOLERANCE, shrinking = true } = options;
   const { maxIterations = defaultIterations(problem.examples.length) } = options;
   let iterations = 0;
+  let visitsSinceLeap = 0;
   let firstGap = 0;
   let fraction = 0;
   const pause = () => pace(options, "Solving", fraction);
@@ -129,7 +135,10 @@ export async function solve(
       const steps = await current.step(rows, limit, goal, pause);
       iterations += steps;
       if (steps === 0) return;
-      if (!shrinking || steps < limit || length <= SMALLEST_TO_SHRINK) continue;
+      visitsSinceLeap += steps * length;
+      if (steps < limit) continue;
+      if (!options.stepsOnly && current.leap(rows, visitsSinceLeap)) visitsSinceLeap = 0;
+      if (!shrinking || length <= SMALLEST_TO_SHRINK) continue;
       const { active, settled } = current.splitSettled();
       if (settled.length < length && length - settled.length <= SHRINK_TO * length)
         await optimisePart(current, rows, active, settled, goal);

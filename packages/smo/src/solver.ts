@@ -57,7 +57,9 @@ export function createSolver<K extends Kernel = GaussianKernel>(options: SolverO
           bias: 0,
         },
       ]);
-    const batch = { training, settings: settingsOf(options), hints, start: 0, end: 1 };
+    // Leaps end at another point within the tolerance, and the detectors' recipes must give the shipped models exactly.
+    const settings = { ...settingsOf(options), stepsOnly: true };
+    const batch = { training, settings, hints, start: 0, end: 1 };
     const fits = await (executor && used.type !== "custom"
       ? executor.run(machinesJob, batch, signal)
       : machinesJob.run(batch, { onProgress, signal }));

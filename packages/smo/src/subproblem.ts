@@ -8,6 +8,9 @@ const [SOLVED, PAUSED] = [-1, -2];
 /** Between pauses, steps pass over about so many variables, or so many kernel rows are computed. */
 const VISITS_PER_PAUSE = 2 ** 21;
 const ROWS_PER_PAUSE = 16;
+/** A leap on m weights takes about as long as this many times m³ visits. On more weights, it would hold up a pause. */
+const LEAP_VISITS = 0.05;
+const MAX_LEAPING = 600;
 
 /** Variables from `start` up to `end`, whose weights keep their sum. */
 interface Group {
@@ -20,12 +23,14 @@ export class Subproblem extends SimdVariables {
   readonly groups: Group[];
   /** Which of the source's variables each one is; −1 for padding, which cannot move. */
   private readonly sources: Int32Array;
+  private readonly freeList: number;
 
   /** Copies the variables of `source` that `lists` name, each of the one or two lists as a group. */
   constructor({ space, gram }: KernelRows, source: Variables, all: readonly ArrayLike<number>[]) {
     const lists = all.filter(({ length }) => length > 0);
     const examples = pick(source.examples, joinPadded(lists));
     super(space, examples.length, roundUp(lists[0].length, 4));
+    this.freeList = space.allocate(this.length * 4);
     this.groups = lists.map((_, g) =>
       g === 0 ? { start: 0, end: this.split } : { start: this.split, end: this.length },
     );
@@ -55,6 +60,22 @@ export class Subproblem extends SimdVariables {
   /** For each group, the gradient of the weights that lie between their bounds. */
   levels(): number[] {
     return this.groups.map(({ start, end }) => this.space.wasm.levelOf(this.address, start, end));
+  }
+
+  /**
+   * Moves all the weights between their bounds at once (see assembly/leap.ts), unless that would take longer than steps
+   * that make so many `visits`. Returns whether it did.
+   */
+  leap(rows: KernelRows, visits: number): boolean {
+    const { space, address } = this;
+    const count = space.wasm.listFree(address, this.freeList);
+    if (count < 3 || count > MAX_LEAPING || visits < LEAP_VISITS * count ** 3 + count * this.length)
+      return false;
+    if (!rows.hold(pick(this.examples, space.view(Int32Array, this.freeList, count)))) return false;
+    space.scoped(() =>
+      space.wasm.leap(address, rows.cacheAddress, space.allocate(count * (2 * count + 3) * 8)),
+    );
+    return true;
   }
 
   /** Splits off the variables that sit at a bound and that no partner could now pull from it. */

@@ -210,3 +210,17 @@ test("a warm start from the solution leaves little to do", async () => {
     expect(warm.fits[0].iterations).toBeLessThan(cold.fits[0].iterations / 10);
   }
 });
+
+test("at a large C, leaps reach the optimum in a fraction of the steps", async () => {
+  const random = createRandom(1);
+  const vectors = Array.from({ length: 600 }, () => [random.normal(), random.normal()]);
+  const data = { vectors, labels: vectors.map(([x, y]) => Math.sign(x * y + 0.5 * random.normal())) };
+  const options = { C: 1000, gamma: 0.5, maxIterations: 20_000 };
+  await expect(createSolver(options)(data)).rejects.toThrow("stopped after 20000 steps");
+  const model = await trainSvm(data, options);
+  expect(model.fits[0].converged).toBe(true);
+  const bySteps = await createSolver({ ...options, maxIterations: 1e8 })(data);
+  expect(
+    largestDifference(decisionValues(model, vectors).data, evaluateExpansion(bySteps, vectors)),
+  ).toBeLessThan(0.05);
+});
