@@ -178,3 +178,25 @@ test("the penguins train as they are, and unscaled ones get a warning", async (c
   await trainSvm(data, { onWarning });
   expect(warnings).toEqual([expect.stringContaining("differ in scale")]);
 });
+
+test.for([
+  [
+    ["01", "1", "2"],
+    ["01", "1", "2"],
+  ],
+  [
+    ["90071992547409921", "90071992547409922"],
+    ["90071992547409921", "90071992547409922"],
+  ],
+  [
+    ["01", "02"],
+    [1, 2],
+  ],
+  [
+    ["+1", "1", "1.0"],
+    [1, 1, 1],
+  ],
+])("the labels %j are read as %j", ([cells, labels]) => {
+  const text = `x,label\n${cells.map((cell, i) => `${i},${cell}\n`).join("")}`;
+  expect(parseCsvData(text).labels).toEqual(labels);
+});

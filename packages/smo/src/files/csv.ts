@@ -36,12 +36,18 @@ export interface CsvData extends TableColumns {
   readonly labels: Label[];
 }
 
-/** Numbers if all are, unless the model's classes are words. */
+/** Whether two strings of digits spell one number, as 01 and 1 do. They are codes, then. */
+function areCodes(words: readonly string[]): boolean {
+  const codes = [...new Set(words)].filter((word) => /^\d+$/.test(word));
+  return new Set(codes.map(Number)).size < codes.length;
+}
+
+/** Numbers if all are, unless they are codes or the model's classes are words. */
 function readLabels({ columns: [cells], toNumber, fail }: Table, classes: readonly Label[] = []): Label[] {
   const words = cells.map((cell) => String(cell).normalize());
   const numbers = words.map(toNumber);
   const numeric =
-    typeof classes[0] !== "string" &&
+    (classes.length > 0 ? typeof classes[0] === "number" : !areCodes(words)) &&
     numbers.every((number, i) => !Number.isNaN(number) || lacksNumber(words[i]));
   const lacking =
     numeric && numbers.some(Number.isFinite) ? numbers.findIndex(Number.isNaN) : words.indexOf("");
