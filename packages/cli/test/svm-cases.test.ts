@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { needsShared } from "../../tooling/needs.js";
 import { at, svmface, write } from "./svm-command.js";
@@ -47,4 +47,21 @@ test("a column's name cannot steer the terminal", async () => {
   const { notes } = await svmface("train", write("odd.csv", "a,\x1b[2Jb\n1,x\n2,y\n"), at("odd.smo"));
   expect(notes).toContain("\\u001b[2Jb");
   expect(existsSync(at("odd.smo"))).toBe(true);
+});
+
+test("a model that is read in pieces predicts as one that is read whole", async () => {
+  const lineOf = (row) =>
+    `${(row * 7) % 300} 1:${Math.sin(row % 300) + row / 1e4} 2:${Math.cos(3 * (row % 300))}\n`;
+  const data = write("many.txt", Array.from({ length: 1200 }, (_, row) => lineOf(row)).join(""));
+  const predictionsBy = async (name) => {
+    await svmface("train", "-q", "-g", "50", "-c", "0.7123456789012345", data, at(name));
+    await svmface("predict", data, at(name), at(`${name}.out`));
+    return readFileSync(at(`${name}.out`), "utf8");
+  };
+  const predictions = await predictionsBy("many.model");
+  expect(statSync(at("many.model")).size).toBeGreaterThan(2 ** 22);
+  expect(predictions).toBe(await predictionsBy("many.smo"));
+  expect(new Set(predictions.split("\n")).size).toBeGreaterThan(250);
+  const cut = write("cut.model", readFileSync(at("many.model")).subarray(0, -9));
+  await expect(svmface("predict", data, cut, at("cut.out"))).rejects.toThrow(/^Cannot read .*cut short/);
 });

@@ -69,9 +69,26 @@ export function packArray(array: Storable): { entry: ArrayEntry; bytes: Uint8Arr
   return { entry: { ...fields, bytes: bytes.length }, bytes };
 }
 
-export function unpackArray(entry: ArrayEntry, bytes: Uint8Array): Storable {
+/** Gives the bytes of an array a place that is aligned for any type. */
+export type Placer = (bytes: Uint8Array) => Uint8Array;
+
+/** Places arrays in the file itself, from its start on. An array's padding takes less room than its entry in the header did. */
+export function placeWithin({ buffer, byteOffset }: Uint8Array): Placer {
+  let free = byteOffset;
+  return (bytes) => {
+    const place = new Uint8Array(buffer, Math.ceil(free / 8) * 8, bytes.length);
+    place.set(bytes);
+    free = place.byteOffset + place.length;
+    return place;
+  };
+}
+
+export function unpackArray(entry: ArrayEntry, bytes: Uint8Array, place: Placer): Storable {
   const { $array } = entry;
   if (bytes.length !== entry.bytes) throw new RangeError("An array runs past the end of the file.");
   if ($array === "steps" || $array === "short") return unpackFloats(entry, bytes);
-  return new TYPES[$array](new Uint8Array(bytes).buffer);
+  const type = TYPES[$array];
+  if (bytes.length % type.BYTES_PER_ELEMENT !== 0) throw new RangeError("An array ends within a value.");
+  const { buffer, byteOffset } = place(bytes);
+  return new type(buffer as ArrayBuffer, byteOffset, bytes.length / type.BYTES_PER_ELEMENT);
 }

@@ -1,5 +1,12 @@
 // The file that every kind of model is saved in: JSON, with its typed arrays stored after it. docs/model-format.md has the layout.
-import { type ArrayEntry, isStorable, packArray, unpackArray } from "./container-arrays.js";
+import {
+  type ArrayEntry,
+  isStorable,
+  type Placer,
+  packArray,
+  placeWithin,
+  unpackArray,
+} from "./container-arrays.js";
 
 const MAGIC = 0x464d5653; // "SVMF", little-endian
 const PREFIX_BYTES = 16;
@@ -57,13 +64,17 @@ export function encodeContainer({ kind, version }: Format, value: unknown): Uint
 /** The error for a file that is ours, but cannot be right. */
 export const damaged = (how: string): Error => new Error(`The model is damaged: ${how}.`);
 
-function readContents(bytes: Uint8Array, headerEnd: number): Partial<Format> & { value?: unknown } {
+function readContents(
+  bytes: Uint8Array,
+  headerEnd: number,
+  place: Placer,
+): Partial<Format> & { value?: unknown } {
   let at = headerEnd;
   const revive = (_: string, item: (ArrayEntry & { $number?: string }) | null) => {
     if (item?.$number) return Number(item.$number);
     if (!item?.$array) return item;
     at += item.bytes;
-    return unpackArray(item, bytes.subarray(at - item.bytes, at));
+    return unpackArray(item, bytes.subarray(at - item.bytes, at), place);
   };
   try {
     return { ...JSON.parse(new TextDecoder().decode(bytes.subarray(PREFIX_BYTES, headerEnd)), revive) };
@@ -74,11 +85,13 @@ function readContents(bytes: Uint8Array, headerEnd: number): Partial<Format> & {
 
 /**
  * Reads what `encodeContainer` wrote. The caller still has to check the value's fields.
+ * @param inPlace Whether the value's arrays may take over the memory of `source`, which is then no longer a file.
  * @throws Error of one sentence if the bytes are no model, are damaged, or are of another kind or a newer version.
  */
 export function decodeContainer(
   format: Format,
   source: Uint8Array | ArrayBuffer,
+  inPlace = false,
 ): { version: number; value: unknown } {
   if (typeof source?.byteLength !== "number")
     throw new TypeError("A model's bytes must be a Uint8Array or an ArrayBuffer.");
@@ -93,7 +106,8 @@ export function decodeContainer(
   if (length % 4 !== 0 || checksum(file) !== file.getUint32(4, true))
     throw damaged("its checksum does not match");
 
-  const { kind, version = 0, value } = readContents(bytes, PREFIX_BYTES + file.getUint32(12, true));
+  const place: Placer = inPlace ? placeWithin(bytes) : (array) => new Uint8Array(array);
+  const { kind, version = 0, value } = readContents(bytes, PREFIX_BYTES + file.getUint32(12, true), place);
   if (kind !== format.kind) throw new Error(`This model is of the kind "${kind}", not "${format.kind}".`);
   if (!(version >= 1 && version <= format.version)) {
     throw new Error(

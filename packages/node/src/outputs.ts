@@ -3,7 +3,7 @@ import type { BigIntStats } from "node:fs";
 import { open } from "node:fs/promises";
 import { checkOptions, demand } from "@svmface/checks";
 import { fileError, identityOf, statOf } from "./files.js";
-import { hasMarkedTime, isSigned, type MediaKind } from "./signature.js";
+import { hasMarkedTime, isSigned, isSignedText, type MediaKind } from "./signature.js";
 import { streamAt, targetOf } from "./write-file.js";
 
 export type OutputKind = MediaKind | "report" | "detector" | "SVM" | "list of predictions" | "range file";
@@ -49,9 +49,11 @@ const RECOGNISERS: Record<OutputKind, (file: Sample, classes: OutputOptions["cla
   crop: ({ end }) => isSigned(end, "crop"),
   report: ({ start }) => start.slice(0, 256).includes(GENERATOR_TAG),
   detector: ({ start }) => isModel(start, "detector"),
-  SVM: ({ start, marked }) => isModel(start, "svm") || (marked && /^svm_type \w+\nkernel_type /.test(start)),
+  SVM: ({ start, end }) =>
+    isModel(start, "svm") || (isSignedText(end) && /^svm_type \w+\nkernel_type /.test(start)),
   "list of predictions": ({ start, marked }, classes) => marked && isPredictions(start, classes),
-  "range file": ({ start, marked }) => marked && /^(y\n.+\n.+\n)?x\n[-\d.e+]+ [-\d.e+]+\n/.test(start),
+  "range file": ({ start, end }) =>
+    isSignedText(end) && /^(y\n.+\n.+\n)?x\n[-\d.e+]+ [-\d.e+]+\n/.test(start),
 };
 
 async function readSample(path: string, stats: BigIntStats): Promise<Sample> {

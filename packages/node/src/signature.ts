@@ -3,8 +3,10 @@
 // A picture or a video ends in a few bytes that say so. A tag in its metadata would not do: editors carry
 // tags over into the user's own work, whereas they drop these bytes; and a redacted copy is to have no tags.
 //
-// LIBSVM's formats have no room for that, and right predictions are byte for byte a user's labels. So the mark is in the
-// last digits of the file's modification time, which any other program's write replaces.
+// A model or a range file in LIBSVM's format has a pattern of blanks at the end of its last line, which every reader skips.
+//
+// Right predictions are byte for byte a user's labels. So their mark is in the last digits of the file's modification time,
+// which any other program's write replaces.
 import type { BigIntStats } from "node:fs";
 import { stat, utimes } from "node:fs/promises";
 
@@ -25,6 +27,13 @@ export function signatureFor(path: string, kind: MediaKind): Buffer {
 export const isSigned = (end: Buffer, kind: MediaKind): boolean =>
   end.subarray(-textOf(kind).length).equals(textOf(kind));
 
+const TEXT_END = " \t\t \t \n";
+
+/** The text, which must end in a line break, with our blanks before that. */
+export const signText = (text: string): string => text.slice(0, -1) + TEXT_END;
+
+export const isSignedText = (end: Buffer): boolean => end.toString("latin1").endsWith(TEXT_END);
+
 /** A marked time, in microseconds, leaves this remainder. The period is about a tick of a file system's clock. */
 const MARK = { period: 10_000n, remainder: 7_919n };
 
@@ -38,4 +47,6 @@ export async function markTime(path: string): Promise<void> {
   await utimes(path, stats.atime, (microseconds + 0.5) / 1e6);
 }
 
-export const hasMarkedTime = (stats: BigIntStats): boolean => pastMark(stats) === 0n;
+/** A plain write leaves the times of modification and of change equal, so it cannot meet the mark by chance. */
+export const hasMarkedTime = (stats: BigIntStats): boolean =>
+  pastMark(stats) === 0n && stats.ctimeNs !== stats.mtimeNs;

@@ -1,4 +1,3 @@
-import { randomInt } from "node:crypto";
 import { fstatSync } from "node:fs";
 import { appendFile, mkdir, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
@@ -41,7 +40,7 @@ export async function writeThroughDraft(
     throw fileError("write", path, cause);
   };
   const target = await targetOf(path);
-  const draft = `${target}.unfinished-${randomInt(2 ** 32)}`;
+  const draft = `${target}.unfinished-${Math.floor(Math.random() * 2 ** 32)}`;
   const existing = await statOf(target);
   await mkdir(dirname(target), { recursive: true }).catch(fail);
   try {

@@ -6,6 +6,7 @@ import { encodeSvm, formatLibsvmModel, trainSvm } from "@svmface/smo";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { checkOutputs, readImage, writeFileSafely, writeImage } from "../src/index.js";
+import { hasMarkedTime, signText } from "../src/signature.js";
 import { ASTRONAUT, folderOf } from "./scratch.js";
 
 const svm = await trainSvm({ vectors: [[0], [1]], labels: [1, -1] });
@@ -19,7 +20,8 @@ async function kindsThatReplace(path, options = {}) {
 test.for([
   ["a detector", encodeModel(faceModel()), ["detector"]],
   ["an SVM", encodeSvm(svm), ["SVM"]],
-  ["a LIBSVM model", formatLibsvmModel(svm), ["SVM"]],
+  ["a LIBSVM model", signText(formatLibsvmModel(svm)), ["SVM"]],
+  ["a model that LIBSVM wrote", formatLibsvmModel(svm), []],
   ["predictions", "1\n-1\n0.25\n1e-7\nbig cat\n".repeat(9000), ["list of predictions"]],
   ["probabilities", "labels 1 -1\n1 0.75 0.25\n", ["list of predictions"]],
   ["an empty file", "", KINDS],
@@ -35,17 +37,31 @@ test.for([
   expect(await kindsThatReplace(path, { force: true })).toEqual(KINDS);
 });
 
-test.for([
-  ["list of predictions", "1\n-1\n"],
-  ["SVM", formatLibsvmModel(svm)],
-  ["range file", "x\n-1 1\n1 0 5\n"],
-])("a %s is not ours once another program writes the same bytes", async ([kind, content]) => {
-  const path = join(folderOf(), "file");
-  await writeFileSafely(path, content);
+test("predictions are ours after a move, but not once another program writes the same bytes", async () => {
+  const [path, kind] = [join(folderOf(), "file"), "list of predictions"];
+  await writeFileSafely(path, "1\n-1\n");
   renameSync(path, `${path}.moved`);
   await checkOutputs([`${path}.moved`], { kind });
-  writeFileSync(`${path}.moved`, content);
+  writeFileSync(`${path}.moved`, "1\n-1\n");
   await expect(checkOutputs([`${path}.moved`], { kind })).rejects.toThrow("--force");
+});
+
+test("a write that falls on a marked time is no mark", () => {
+  const mtimeNs = 1_700_000_000_007_919_000n;
+  expect([mtimeNs, mtimeNs + 1n].map((ctimeNs) => hasMarkedTime({ mtimeNs, ctimeNs }))).toEqual([
+    false,
+    true,
+  ]);
+});
+
+test.for([
+  ["SVM", formatLibsvmModel(svm)],
+  ["range file", "x\n-1 1\n1 0 5\n"],
+])("a %s is ours by its last blanks, whatever its time", async ([kind, content]) => {
+  const folder = folderOf({ copy: signText(content) });
+  await checkOutputs([join(folder, "copy")], { kind });
+  await writeFileSafely(join(folder, "plain"), content);
+  await expect(checkOutputs([join(folder, "plain")], { kind })).rejects.toThrow("--force");
 });
 
 test.for(["jpg", "png", "webp", "gif", "tif", "avif"])(

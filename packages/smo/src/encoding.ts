@@ -68,7 +68,17 @@ export function decodeSvm<L extends Label = Label>(
   options: { kernel?: CustomKernel } = {},
 ): SvmModel<L> {
   checkOptions(options, ["kernel"]);
-  const { version, value } = decodeContainer(FORMAT, bytes);
+  return fromSaved(decodeContainer(FORMAT, bytes), options.kernel);
+}
+
+/** Like `decodeSvm`, in half the memory: the model takes over `bytes`. */
+export const decodeSvmInPlace = (bytes: Uint8Array): SvmModel =>
+  fromSaved(decodeContainer(FORMAT, bytes, true));
+
+function fromSaved<L extends Label>(
+  { version, value }: ReturnType<typeof decodeContainer>,
+  custom?: CustomKernel,
+): SvmModel<L> {
   if (!(value as Saved<L>)?.machines) throw damaged("it has no machines");
   const {
     againstAll,
@@ -84,7 +94,7 @@ export function decodeSvm<L extends Label = Label>(
     !holdsSums(fits, fits.reports?.length / REPORT_LENGTH, Infinity)
   )
     throw damaged("its machines do not fit its vectors");
-  const kernel = fields.kernel?.type === "custom" ? options.kernel : fields.kernel;
+  const kernel = fields.kernel?.type === "custom" ? custom : fields.kernel;
   if (!kernel)
     throw new TypeError("The SVM has a custom kernel, which cannot be saved: pass it as { kernel }.");
   checkKernel(kernelToEvaluate(kernel), vectors.shape[1]);

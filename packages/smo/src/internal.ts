@@ -1,7 +1,9 @@
 // What svmface's other packages share, and the jobs that an executor's workers import. Any release may change it.
 export { fitSigmoid } from "./calibrate.js";
+export { decodeSvmInPlace } from "./encoding.js";
 export { libsvmPlaces } from "./files/libsvm-model.js";
 export { formatRanges, type Interval, parseRanges, type Ranges } from "./files/libsvm-range.js";
+export { readLibsvmModel } from "./files/read-libsvm-model.js";
 export { toUtf8 } from "./files/text.js";
 export { libsvmObstacle } from "./files/write-libsvm-model.js";
 export { firstFailure, type PackedFits, packFits, reportAt } from "./fits.js";

@@ -1,22 +1,48 @@
 // Model files, in LIBSVM's format or in our own.
-import { readAs, writeFileSafely } from "@svmface/node/io";
-import { decodeSvm, encodeSvm, formatLibsvmModel, parseLibsvmModel, type SvmModel } from "@svmface/smo";
-import { amendModel, libsvmObstacle, packedOf } from "@svmface/smo/internal";
+import { fileError, readAs, signText, statOf, writeFileSafely } from "@svmface/node/io";
+import { encodeSvm, formatLibsvmModel, type SvmModel } from "@svmface/smo";
+import {
+  amendModel,
+  decodeSvmInPlace,
+  libsvmObstacle,
+  packedOf,
+  readLibsvmModel,
+  toUtf8,
+} from "@svmface/smo/internal";
 import { note } from "../terminal.js";
 import type { SvmArguments } from "./arguments.js";
 import { type Data, isTable, readData, usesIndexZero } from "./data.js";
+import { piecesOf } from "./pieces.js";
 
 export const isOwnName = (path: string): boolean => /\.(smo|svmf)$/i.test(path);
 
-const isOwnFormat = (bytes: Buffer) => bytes.toString("latin1", 0, 4) === "SVMF";
+/** A LIBSVM model of more bytes is read in pieces. Its text is larger than the model itself. */
+const LARGE_MODEL = 2 ** 22;
+
+const startsWith = (bytes: Uint8Array, text: string) =>
+  String.fromCharCode(...bytes.subarray(0, text.length)) === text;
+
+function parseLibsvm(pieces: Iterable<Uint8Array>, size: number, firstIndex?: 0): SvmModel {
+  let zero = firstIndex === 0;
+  for (const piece of pieces) zero ||= usesIndexZero(piece);
+  const model = readLibsvmModel(pieces, size, { firstIndex: zero ? 0 : 1 });
+  return zero && model.kernel.type !== "precomputed" ? amendModel(model, { firstIndex: 0 }) : model;
+}
 
 /** The model, with the `firstIndex` of its file. */
-export function readModel(path: string, firstIndex?: 0): Promise<SvmModel> {
+export async function readModel(path: string, firstIndex?: 0): Promise<SvmModel> {
+  const size = Number((await statOf(path))?.size);
+  try {
+    const pieces = size > LARGE_MODEL ? piecesOf(path, size) : [];
+    const [start] = pieces;
+    if (start && startsWith(start, "svm_type")) return parseLibsvm(pieces, size, firstIndex);
+  } catch (cause) {
+    throw fileError("read", path, cause);
+  }
   return readAs(path, (bytes) => {
-    if (isOwnFormat(bytes)) return decodeSvm(bytes);
-    const precomputed = bytes.subarray(0, 100).includes("precomputed");
-    if (precomputed || (firstIndex === undefined && !usesIndexZero(bytes))) return parseLibsvmModel(bytes);
-    return amendModel(parseLibsvmModel(bytes, { firstIndex: 0 }), { firstIndex: 0 });
+    if (startsWith(bytes, "SVMF")) return decodeSvmInPlace(bytes);
+    const text = toUtf8(bytes);
+    return parseLibsvm([text], text.length, firstIndex);
   });
 }
 
@@ -54,7 +80,7 @@ export async function writeModel(path: string, model: SvmModel): Promise<void> {
   const own = isOwnName(path) || obstacle;
   await writeFileSafely(
     path,
-    own ? encodeSvm(model) : formatLibsvmModel(model, { firstIndex: model.firstIndex }),
+    own ? encodeSvm(model) : signText(formatLibsvmModel(model, { firstIndex: model.firstIndex })),
   );
   if (obstacle && !isOwnName(path))
     note(`${path} is in svmface's own format, as LIBSVM's cannot hold ${obstacle}.`);

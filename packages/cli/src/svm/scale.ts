@@ -1,6 +1,6 @@
 // LIBSVM's svm-scale.
 import { readRow, type Vectors } from "@svmface/kernel/internal";
-import { checkOutputs, readAs, writeFileSafely } from "@svmface/node/io";
+import { checkOutputs, readAs, signText, writeFileSafely } from "@svmface/node/io";
 import {
   describeColumns,
   formatRanges,
@@ -46,7 +46,7 @@ export async function scale(words: readonly string[]): Promise<void> {
   const { vectors } = data;
   const labels = data.labels.map(Number);
   const ranges = restoreFrom ? await readAs(restoreFrom, parseRanges) : measure(vectors, labels, args);
-  if (saveTo) await writeFileSafely(saveTo, formatRanges(ranges));
+  if (saveTo) await writeFileSafely(saveTo, signText(formatRanges(ranges)));
 
   const features = [...ranges.features].filter(([, [low, high]]) => low !== high).sort(([a], [b]) => a - b);
   const row = new Float64Array(vectors.shape[1]);

@@ -34,7 +34,22 @@ export class Scanner {
   at = 0;
   line = 1;
 
-  constructor(readonly bytes: Uint8Array) {}
+  /** @param rest The pieces of whole lines that follow `bytes`, for a text that is too large to hold at once. */
+  constructor(
+    public bytes: Uint8Array,
+    private readonly rest?: Iterator<Uint8Array>,
+  ) {}
+
+  /** At the start of a line: whether there is one. It moves on to the next piece if need be. */
+  hasLine(): boolean {
+    while (this.at >= this.bytes.length) {
+      const next = this.rest?.next();
+      if (!next || next.done) return false;
+      this.bytes = next.value;
+      this.at = 0;
+    }
+    return true;
+  }
 
   /** The byte here. The text ends as if with a line feed. */
   peek(): number {

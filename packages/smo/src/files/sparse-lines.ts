@@ -39,7 +39,7 @@ export function readLeading(scanner: Scanner, name: string): number {
   return readNumber(scanner, scanner.at, name);
 }
 
-/** Reads all remaining lines, calling `readHead` for what comes before each one's pairs. Blank lines and # comments are skipped. */
+/** Reads the remaining lines of the scanner's piece, calling `readHead` for what comes before each one's pairs. Blank lines and # comments are skipped. */
 export function parseSparseLines(
   scanner: Scanner,
   { firstIndex = 1, columns }: SparseOptions,
