@@ -59,3 +59,57 @@ export function writeDots(
     v128.store(dots + i * 8, high, 16);
   }
 }
+
+/**
+ * Like `writeDots`, for four patterns whose corners are joined: each window gets four dot products. Fetching an entry of the
+ * table costs more than multiplying it, and here it serves all four.
+ */
+export function writeJoinedDots(
+  dots: usize,
+  table: usize,
+  origins: usize,
+  count: i32,
+  corners: usize,
+  end: usize,
+  weights: usize,
+): void {
+  for (let i = 0; i < count; i += 4) {
+    const a = table + load<usize>(origins + i * 4);
+    const b = table + load<usize>(origins + i * 4, 4);
+    const c = table + load<usize>(origins + i * 4, 8);
+    const d = table + load<usize>(origins + i * 4, 12);
+    let lowA = f64x2.splat(0);
+    let lowB = lowA;
+    let lowC = lowA;
+    let lowD = lowA;
+    let highA = lowA;
+    let highB = lowA;
+    let highC = lowA;
+    let highD = lowA;
+    for (let at = corners, four = weights; at < end; at += offsetof<Corner>(), four += 32) {
+      const offset = changetype<Corner>(at).offset;
+      const low = v128.load(four);
+      const high = v128.load(four, 16);
+      let entry = v128.load64_splat(a + offset);
+      lowA = f64x2.add(lowA, f64x2.mul(low, entry));
+      highA = f64x2.add(highA, f64x2.mul(high, entry));
+      entry = v128.load64_splat(b + offset);
+      lowB = f64x2.add(lowB, f64x2.mul(low, entry));
+      highB = f64x2.add(highB, f64x2.mul(high, entry));
+      entry = v128.load64_splat(c + offset);
+      lowC = f64x2.add(lowC, f64x2.mul(low, entry));
+      highC = f64x2.add(highC, f64x2.mul(high, entry));
+      entry = v128.load64_splat(d + offset);
+      lowD = f64x2.add(lowD, f64x2.mul(low, entry));
+      highD = f64x2.add(highD, f64x2.mul(high, entry));
+    }
+    v128.store(dots + i * 32, lowA);
+    v128.store(dots + i * 32, highA, 16);
+    v128.store(dots + i * 32, lowB, 32);
+    v128.store(dots + i * 32, highB, 48);
+    v128.store(dots + i * 32, lowC, 64);
+    v128.store(dots + i * 32, highC, 80);
+    v128.store(dots + i * 32, lowD, 96);
+    v128.store(dots + i * 32, highD, 112);
+  }
+}

@@ -21,3 +21,25 @@ export function packCorners({ data, width, height }: Pattern): Float64Array {
   }
   return records.slice(0, length);
 }
+
+/** The corners that any of up to four packed patterns has, as records with no weight; and for each, the four patterns' weights. */
+export function joinCorners(patterns: readonly Float64Array[]): {
+  corners: Float64Array;
+  weights: Float64Array;
+} {
+  const byPosition = new Map<number, number[]>();
+  patterns.forEach((records, lane) => {
+    const words = new Uint32Array(records.buffer);
+    for (let at = 0; at < records.length; at += 3) {
+      const position = words[2 * (at + 2)];
+      byPosition.set(position, (byPosition.get(position) ?? [0, 0, 0, 0]).with(lane, records[at]));
+    }
+  });
+  const sorted = [...byPosition].sort(([a], [b]) => a - b);
+  return {
+    corners: new Float64Array(
+      Uint32Array.from(sorted.flatMap(([position]) => [0, 0, 0, 0, position, 0])).buffer,
+    ),
+    weights: Float64Array.from(sorted.flatMap(([, weights]) => weights)),
+  };
+}

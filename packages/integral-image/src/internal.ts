@@ -1,5 +1,5 @@
 // What sibling packages link into a WebAssembly module of their own. It may change in any release.
 export type { GreyImage, Size } from "@svmface/image";
-export { packCorners } from "./corners.js";
+export { joinCorners, packCorners } from "./corners.js";
 export { integrate } from "./integrate.js";
 export { type Placement, placeWindows } from "./placement.js";

@@ -4,6 +4,7 @@ import { checkOptions, demand } from "@svmface/checks";
 import {
   type GreyImage,
   integrate,
+  joinCorners,
   type Placement,
   packCorners,
   placeWindows,
@@ -42,48 +43,59 @@ export function blockStages({ shape, banks, stages, hinges = [] }: Cascade): Sta
   return plain.filter(({ weights }) => weights.length <= size);
 }
 
-interface BlockVector {
-  readonly corners: Float64Array;
-  readonly gamma: number;
+/** Up to four block vectors: see assembly/blocks.ts. */
+interface Group extends ReturnType<typeof joinCorners> {
+  readonly members: readonly Float64Array[];
+  readonly exponents: Float64Array;
 }
 
-const known = /* @__PURE__ */ new WeakMap<Cascade["banks"], BlockVector[]>();
+const known = /* @__PURE__ */ new WeakMap<Cascade["banks"], Group[]>();
 
-/** A pattern of ones, followed by the block vectors. */
-function vectorsOf({ shape: { columns: width, rows: height }, banks }: Cascade): BlockVector[] {
-  let list = known.get(banks);
-  if (list) return list;
+function groupsOf({ shape: { columns: width, rows: height }, banks }: Cascade): Group[] {
+  let groups = known.get(banks);
+  if (groups) return groups;
   const area = width * height;
-  list = [{ corners: packCorners({ data: new Uint8Array(area).fill(1), width, height }), gamma: 0 }];
+  const all: { corners: Float64Array; gamma: number }[] = [];
   for (const { vectors, gamma, blocks } of banks) {
-    for (let at = 0; blocks && at < vectors.length; at += area) {
-      list.push({ corners: packCorners({ data: vectors.subarray(at, at + area), width, height }), gamma });
-    }
+    for (let at = 0; blocks && at < vectors.length; at += area)
+      all.push({ corners: packCorners({ data: vectors.subarray(at, at + area), width, height }), gamma });
   }
-  known.set(banks, list);
-  return list;
+  groups = [];
+  for (let first = 0; first < all.length; first += 4) {
+    const four = [0, 1, 2, 3].map((lane) => all[first + lane] ?? { corners: new Float64Array(), gamma: 0 });
+    const members = four.map(({ corners }) => corners);
+    const exponents = Float64Array.from(four, ({ gamma }) => -gamma / Math.LN2);
+    groups.push({ ...joinCorners(members), members, exponents });
+  }
+  known.set(banks, groups);
+  return groups;
 }
 
 /** Writes the records that assembly/blocks.ts declares. */
-function pack(workspace: Workspace<Exports>, vectors: BlockVector[], stages: Stage[]): number {
-  const vectorWords = new Int32Array(vectors.length * 6);
-  const exponents = new Float64Array(vectorWords.buffer);
-  vectors.forEach(({ corners, gamma }, i) => {
+function pack(workspace: Workspace<Exports>, cascade: Cascade, stages: Stage[]): number {
+  const putWords = (words: number[]) => workspace.put(Int32Array.from(words));
+  const putCorners = (corners: Float64Array) => {
     const address = workspace.put(corners);
-    vectorWords.set([address, address + corners.byteLength], i * 6);
-    exponents[i * 3 + 1] = -gamma / Math.LN2;
-  });
-  // A stage may end within a group of four. The rest of that group is multiplied by zero, so it must be finite.
-  const values = workspace.zeros(valueBytes(vectors.length));
-  const record = Int32Array.of(
-    workspace.put(vectorWords),
-    vectors.length - 1,
+    return [address, address + corners.byteLength];
+  };
+  const { columns: width, rows: height } = cascade.shape;
+  const groups = groupsOf(cascade);
+  const records = groups.flatMap(({ corners, weights, members, exponents }) => [
+    ...putCorners(corners),
+    workspace.put(weights),
+    putWords(members.flatMap(putCorners)),
+    workspace.put(exponents),
+    workspace.allocate(32),
+  ]);
+  return putWords([
+    putWords(putCorners(packCorners({ data: new Uint8Array(width * height).fill(1), width, height }))),
+    putWords(records),
+    groups.length,
     packStages(workspace, stages, (vector) => vector),
     stages.length,
-    allocateSurvivors(workspace, values),
-    workspace.allocate(BATCH * 32),
-  );
-  return workspace.put(record);
+    allocateSurvivors(workspace, workspace.allocate(valueBytes(4 * groups.length))),
+    workspace.allocate(BATCH * 48),
+  ]);
 }
 
 /**
@@ -113,7 +125,7 @@ export function scanBlocks(
   return simd.borrow((workspace) => {
     const pixels = workspace.put(image.data);
     const [sums, squares] = [false, true].map((squared) => integrate(workspace, pixels, image, squared));
-    const record = pack(workspace, vectorsOf(cascade), stages);
+    const record = pack(workspace, cascade, stages);
     return scales.map((scale) =>
       workspace.scoped(() => {
         const placement = placeWindows(image, { width: columns, height: rows }, scale, stride);
