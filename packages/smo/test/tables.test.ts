@@ -200,3 +200,26 @@ test.for([
   const text = `x,label\n${cells.map((cell, i) => `${i},${cell}\n`).join("")}`;
   expect(parseCsvData(text).labels).toEqual(labels);
 });
+
+test("spellings of one word are one word, but codes keep their case", () => {
+  const table = (words) => `w,label\n${words.map((word) => `${word},${word}\n`).join("")}`;
+  const data = parseCsvData(table(["male", "MALE", "MALE", "ＭＡＬＥ", "Male.", "female"]));
+  expect(data.encoding).toEqual([{ words: ["MALE", "female"] }]);
+  expect(data.labels).toEqual([...Array(5).fill("MALE"), "female"]);
+  const later = parseCsvData(table(["Female"]), { model: { ...data, classes: ["MALE", "female"] } });
+  expect([[...later.vectors.data], later.labels]).toEqual([[0, 1], ["female"]]);
+  for (const codes of [
+    ["AA", "Aa", "aa"],
+    ["AABB", "AaBb", "aabb"],
+  ])
+    expect(parseCsvData(table(codes))).toMatchObject({ encoding: [{ words: codes }], labels: codes });
+});
+
+test("a last row of totals is left out, and a class called Total is not", () => {
+  expect(parseCsvData("label,x\na,1.5\nb,2\nTotal,3.5\n").labels).toEqual(["a", "b"]);
+  expect(parseCsvData("label,x\na,1.5\nb,2\nTotal,7\n").labels).toEqual(["a", "b", "Total"]);
+});
+
+test("in a column of numbers with units, the error names one of those and not an empty cell", () => {
+  expect(() => parseCsvData("label,x\na,\nb,2 mm\na,3 mm\n")).toThrow('Row 3 of the CSV has "2 mm"');
+});

@@ -1,4 +1,4 @@
-// Which row of a CSV is its header, and which columns hold the labels and the features.
+// Which rows of a CSV are its header and its totals, and which columns hold the labels and the features.
 import { holdsNumbers, lacksNumber } from "../tables/encoding.js";
 import { isNumber, numberReader } from "./csv-numbers.js";
 import { quote } from "./text.js";
@@ -55,6 +55,16 @@ export function hasHeader([first, ...rest]: readonly string[][]): boolean {
   throw new SyntaxError(
     `It is not clear whether the CSV's first row is a header, or the only example with ${quote(first[repeating])}: say so with the option header.`,
   );
+}
+
+/** Whether the last row is a spreadsheet's totals: it says so, and holds the sum of some column. */
+export function endsInTotals(rows: readonly string[][]): boolean {
+  const last = rows.at(-1) ?? [];
+  if (rows.length < 3 || !last.some((cell) => /^(grand )?(total|sum)s?:?$/i.test(cell))) return false;
+  return last.some((cell, j) => {
+    const sum = rows.slice(0, -1).reduce((total, row) => total + (toNumber(row[j]) || 0), 0);
+    return Math.abs(toNumber(cell) - sum) < 0.01 * Math.abs(sum);
+  });
 }
 
 /** The position of a column that is given by its name, or by its position from 0 (from the end if negative). */

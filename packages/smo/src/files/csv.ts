@@ -10,7 +10,8 @@ import {
   type Table,
   type TableColumns,
 } from "../tables/encoding.js";
-import { findColumn } from "./csv-columns.js";
+import { distinctWords, spellerFor } from "../tables/spelling.js";
+import { endsInTotals, findColumn } from "./csv-columns.js";
 import { findLayout, type LayoutOptions } from "./csv-layout.js";
 import { chooseReader, type DecimalMark, numberReader } from "./csv-numbers.js";
 import { splitCsv } from "./csv-rows.js";
@@ -52,7 +53,8 @@ function readLabels({ columns: [cells], toNumber, fail }: Table, classes: readon
   const lacking =
     numeric && numbers.some(Number.isFinite) ? numbers.findIndex(Number.isNaN) : words.indexOf("");
   if (lacking >= 0) fail(lacking, 0, "a label");
-  return numeric && !numbers.some(Number.isNaN) ? numbers : words;
+  if (numeric && !numbers.some(Number.isNaN)) return numbers;
+  return words.map(spellerFor(classes.length > 0 ? classes.map(String) : distinctWords(words)));
 }
 
 /**
@@ -72,7 +74,8 @@ export function parseCsvData(text: Text, options: CsvOptions = {}): CsvData {
   const { rows: all, numbers, delimiter } = splitCsv(text);
   const { header, label, features } = findLayout(all, options, model);
   const skipped = header.length > 0 ? 1 : 0;
-  const rows = all.slice(skipped);
+  const body = all.slice(skipped);
+  const rows = endsInTotals(body) ? body.slice(0, -1) : body;
 
   const positions = label === undefined ? features : [...features, label];
   const columns = positions.map((j) => rows.map((row) => row[j] ?? ""));

@@ -4,6 +4,7 @@ import type { Rows } from "@svmface/kernel";
 import { zeroRows } from "@svmface/kernel/internal";
 import { quote } from "../files/text.js";
 import { sortLabels } from "../model.js";
+import { distinctWords, spellerFor } from "./spelling.js";
 
 /** For a column of numbers, what an empty cell stands for. For a column of words, its words; none if it is left out. */
 export type ColumnRule = { readonly fill: number } | { readonly words: readonly string[] };
@@ -65,11 +66,15 @@ function fitColumn(table: Table, cells: readonly Cell[], asWords: boolean): Colu
     const numbers = Float64Array.from(cells, (cell) => numberIn(table, cell))
       .filter(Number.isFinite)
       .sort();
+    // With no plain number, any fill will do: encoding then names the first cell that is at fault.
+    if (numbers.length === 0) return { fill: 0 };
     return { fill: (numbers[(numbers.length - 1) >> 1] + numbers[numbers.length >> 1]) / 2 };
   }
   const filled = cells.filter((cell) => !lacksWord(cell));
-  const words = new Set(filled.map(toWord));
-  return { words: !asWords && words.size > Math.max(FEW_WORDS, filled.length / 2) ? [] : sortLabels(words) };
+  const words = distinctWords(filled.map(toWord));
+  return {
+    words: !asWords && words.length > Math.max(FEW_WORDS, filled.length / 2) ? [] : sortLabels(words),
+  };
 }
 
 /** @param wordColumns Positions of columns that hold words, even if these look like numbers. */
@@ -96,8 +101,9 @@ export function encodeTable(table: Table, encoding: readonly ColumnRule[]): Rows
       }
     } else if (rule.words.length > 0) {
       const places = new Map(rule.words.map((word, place) => [word, first + place]));
+      const spell = spellerFor(rule.words);
       for (let i = 0; i < cells.length; i++) {
-        const place = places.get(toWord(cells[i]));
+        const place = places.get(spell(toWord(cells[i])));
         if (place !== undefined) data[i * width + place] = 1;
       }
     }
