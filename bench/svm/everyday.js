@@ -53,14 +53,14 @@ async function classes(count) {
   const bytes = encodeSvm(call.result);
   const copies = [1, 2, 3, 4, 5].map(() => decodeSvm(bytes));
   const predicting = await timeCall(() => predict(copies.pop(), test.vectors));
-  const running = await svmface("predict", test.path, scratch("ours"), scratch("output"));
+  const running = await svmface("predict", test.path, scratch("ours"), scratch("predicted"));
   const results = `accuracy ${accuracyIn(running.result)}%, peer ${accuracyIn(voting.result)}%`;
   report(
     `${count} classes, predict`,
     voting,
     predicting,
     running,
-    `${Math.round(running.notes.at(-1) / 1000)} MB, ${results}`,
+    `${Math.round((running.notes.at(-1) * 1024) / 1e6)} MB, ${results}`,
   );
 }
 

@@ -8,7 +8,7 @@ import { once } from "./processor.js";
 import { KINDS, scikit } from "./scikit.js";
 
 const OPTIONS = { C: 10, gamma: 1 / 16 };
-const RUNS = 5;
+const RUNS = Number(process.env.RUNS ?? 7);
 
 if (process.argv[2]) {
   const data = JSON.parse(readFileSync(process.argv[2], "utf8"));
@@ -19,15 +19,17 @@ if (process.argv[2]) {
   const { loadCopies, scratch, toArrays } = await import("./datasets.js");
   const { vectors, labels, path } = await loadCopies("letter1500");
   writeFileSync(scratch("json"), JSON.stringify({ vectors: toArrays(vectors), labels }));
-  const runs = Array.from({ length: RUNS }, () =>
-    JSON.parse(execFileSync(process.execPath, [fileURLToPath(import.meta.url), scratch("json")])),
-  );
-  const [processor, clock] = [0, 1].map((i) => Math.min(...runs.map((run) => run[i])));
+  // The rivals take turns, so that a busy moment does not fall on one alone.
+  const rounds = Array.from({ length: RUNS }, () => ({
+    ours: JSON.parse(execFileSync(process.execPath, [fileURLToPath(import.meta.url), scratch("json")])),
+    peers: KINDS.map((kind) => scikit(kind, path, "first", OPTIONS)[0]),
+  }));
+  const [processor, clock] = [0, 1].map((i) => Math.min(...rounds.map(({ ours }) => ours[i])));
   console.log(
     `svmface: ${brief(processor)} s with the compiler's threads, and ${brief(clock)} s by the clock`,
   );
-  for (const kind of KINDS) {
-    const seconds = Math.min(...[1, 2].map(() => scikit(kind, path, "first", OPTIONS)[0]));
+  for (const [k, kind] of KINDS.entries()) {
+    const seconds = Math.min(...rounds.map(({ peers }) => peers[k]));
     console.log(
       `scikit-learn, ${kind}: ${brief(seconds)} s (${brief(seconds / processor)}×, ${brief(seconds / clock)}×)`,
     );
