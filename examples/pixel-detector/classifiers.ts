@@ -5,8 +5,10 @@ import { buildRomdhaniCascade, setThresholds } from "@svmface/rsv-cascade/build"
 import { createSolver } from "@svmface/smo";
 import { cached } from "../thesis/cache.js";
 import { kernelOf, labelled } from "../thesis/eyes.js";
-import { dimFaces, randomWindows, readBackgrounds, readPhotos, SHAPE, trainingFaces } from "./data.js";
+import { randomWindows, readBackgrounds, readPhotos, SHAPE } from "./data.js";
+import { TIGHT, trainingFaces } from "./faces.js";
 import { createMiner } from "./mine.js";
+import type { Recipe } from "./recipes.js";
 
 const BUFFER = 12_000;
 /** Each pass of the bootstrap has a new interim cascade, and scans as many photos as all before it, or at least this many. */
@@ -15,7 +17,8 @@ const SUSPECTS_PER_PHOTO = 80;
 /** The interim cascade hides what the classifier had right when the pass began. These show it if it forgets. */
 const RANDOM_WINDOWS_PER_PHOTO = 60;
 
-export const faceSolver = () => createSolver({ kernel: kernelOf(1000), C: 20, cacheSize: 1024 });
+export const faceSolver = (changes?: Recipe["solver"]) =>
+  createSolver({ kernel: kernelOf(1000), C: 20, cacheSize: 1024, ...changes });
 
 /** Returns a function that deals the next rows, and starts again after the last. */
 function dealer(rows: Rows): (count: number) => Rows {
@@ -27,17 +30,17 @@ function dealer(rows: Rows): (count: number) => Rows {
     );
 }
 
-/** Trained on the faces and as many random windows. */
+/** Trained on a million examples: the faces with ten LLN samples each, and random windows. */
 export const plainSvm = () =>
   cached("plain-svm", async () => {
-    const faces = await trainingFaces();
-    const examples = labelled(faces, randomWindows(await readBackgrounds(), faces.shape[0], 1));
+    const faces = await trainingFaces(TIGHT, 10);
+    const examples = labelled(faces, randomWindows(await readBackgrounds(), 500_000, 1));
     return trainIncrementalValidating(examples, { solver: faceSolver(), bufferSize: BUFFER });
   });
 
 /** Trains on the faces and on its own mistakes in whole photos. `windows` counts those that it scanned. */
-async function bootstrap(faces: Rows, facesPerPhoto: number) {
-  const nextFaces = dealer(faces);
+async function bootstrap(recipe: Recipe) {
+  const nextFaces = dealer(await recipe.faces("training"));
   const backgrounds = await readBackgrounds();
   const photos = [...backgrounds, ...(await readPhotos("scenes"))];
   const order = createRandom(1).permutation(photos.length);
@@ -47,13 +50,17 @@ async function bootstrap(faces: Rows, facesPerPhoto: number) {
     if (!current) return yield labelled(nextFaces(BUFFER / 2), randomWindows(backgrounds, BUFFER / 2, 1));
     // The SVM takes 100 µs for a window. A small cascade in its likeness picks out the few that are worth that.
     const interim = await buildRomdhaniCascade(current, { exits: [4, 8, 16, 32, 64], shape: SHAPE });
-    const mine = createMiner(setThresholds(interim, nextFaces(2000), { recall: 0.9 }), SUSPECTS_PER_PHOTO);
+    const mine = createMiner(
+      setThresholds(interim, nextFaces(2000), { recall: 0.9 }),
+      recipe,
+      SUSPECTS_PER_PHOTO,
+    );
     for (const end = visited + Math.max(FIRST_PHOTOS, visited); visited < end; ) {
       const { suspects, windows: scanned } = mine(photos[order[visited++ % photos.length]]);
       windows += scanned;
       const background = backgrounds[visited % backgrounds.length];
       const ordinary = randomWindows([background], RANDOM_WINDOWS_PER_PHOTO, visited);
-      yield labelled(nextFaces(facesPerPhoto), stackRows([ordinary, ...suspects]));
+      yield labelled(nextFaces(recipe.facesPerPhoto), stackRows([ordinary, ...suspects]));
     }
     console.error(
       `${visited} photos, ${windows} windows; the pass began with ${current.weights.length} vectors.`,
@@ -61,14 +68,9 @@ async function bootstrap(faces: Rows, facesPerPhoto: number) {
   }
 
   // The margin (§5.2.5) also takes in near misses, which fills the buffer in one visit to each photo or so.
-  const options = { solver: faceSolver(), bufferSize: BUFFER, margin: 0.5, maxRounds: 60 };
+  const options = { solver: faceSolver(recipe.solver), bufferSize: BUFFER, margin: 0.5, maxRounds: 60 };
   const svm = await trainIncrementalValidating(source, options);
   return { ...svm, windows };
 }
 
-/** The thesis's classifier. Its faces run out when the photos do. */
-export const bootstrappedSvm = () =>
-  cached("bootstrapped-svm", async () => bootstrap(await trainingFaces(), 63));
-
-/** The same on `dimFaces`. They are harder, so fewer of them must leave room for the negatives. */
-export const dimSvm = () => cached("dim-svm", async () => bootstrap(await dimFaces("training"), 40));
+export const bootstrappedSvm = (recipe: Recipe) => cached(`${recipe.id}-svm`, () => bootstrap(recipe));

@@ -4,8 +4,9 @@ import { boxOf, createEngine, cutWindow, scanWindows } from "@svmface/detector/e
 import type { Box } from "@svmface/image";
 import { createRandom, type Rows, wrapRows } from "@svmface/kernel";
 import type { Cascade } from "@svmface/rsv-cascade";
-import { FACE_SIZE, type Photo, SHAPE } from "./data.js";
+import { type Photo, SHAPE } from "./data.js";
 import { scanOf } from "./model.js";
+import type { Recipe } from "./recipes.js";
 
 const touchesFace = ({ boxes }: Photo, window: Box) =>
   boxes.some((box) => (box.ignore ? sharedArea(box, window) > 0 : iou(box, window) > 0.25));
@@ -15,8 +16,8 @@ const touchesFace = ({ boxes }: Photo, window: Box) =>
  * `limit` of the best scoring, and as many at random. The best alone would never show the classifier its many narrow
  * mistakes, on nearly flat windows. The limit keeps one photo's texture from filling the buffer.
  */
-export function createMiner(cascade: Cascade, limit: number, seed = 0) {
-  const scan = scanOf(cascade);
+export function createMiner(cascade: Cascade, { framing, minSize }: Recipe, limit: number, seed = 0) {
+  const scan = scanOf(cascade, framing);
   const engine = createEngine([scan]);
   const random = createRandom(seed);
   const shortlist = <Item extends { score: number; luck: number }>(items: Item[]) => [
@@ -27,7 +28,7 @@ export function createMiner(cascade: Cascade, limit: number, seed = 0) {
     const found: { score: number; luck: number; vector: Uint8Array }[] = [];
     let windows = 0;
     engine(photo.image, (frame) =>
-      scanWindows(frame, [{ scan, minSize: FACE_SIZE, maxSize: Infinity }], 0, (band) => {
+      scanWindows(frame, [{ scan, minSize, maxSize: Infinity }], 0, (band) => {
         windows += band.scores.length;
         const accepted = Array.from(band.accepted, (window) => ({
           window,

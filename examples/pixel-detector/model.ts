@@ -3,25 +3,26 @@ import type { Model, Scan } from "@svmface/detector";
 import type { Expansion } from "@svmface/kernel";
 import type { Cascade } from "@svmface/rsv-cascade";
 import { appendSvm } from "@svmface/rsv-cascade/build";
-import { FACE_SIZE } from "./data.js";
+import type { Framing } from "./faces.js";
+import { MIN_SIZE } from "./recipes.js";
 
 /** The sliding window of §7.2.5. */
-export const scanOf = (cascade: Cascade): Scan => ({
+export const scanOf = (cascade: Cascade, { faceSize }: Framing): Scan => ({
   features: "pixels",
-  objectSize: FACE_SIZE,
+  objectSize: faceSize,
   cascade,
   stride: 2,
   scaleStep: 1.2,
 });
 
-/** The detector of §7.2: the cascade, then the full SVM if it is given, then the merging rule. */
-export const modelOf = (cascade: Cascade, svm?: Expansion): Model => ({
+/** The detector of §7.2: the cascade, then the full SVM, then the merging rule. */
+export const modelOf = (cascade: Cascade, svm: Expansion, framing: Framing): Model => ({
   label: "face",
   aspect: 0.77,
   landmarks: [],
-  scan: scanOf(svm ? appendSvm(cascade, svm) : cascade),
+  scan: scanOf(appendSvm(cascade, svm), framing),
   verifiers: [],
   merging: { overlap: 0.25, minHits: 4 },
   calibration: { gain: 1, bias: 0 },
-  defaults: { threshold: 0, minSize: 20, sizeGrowth: 0 },
+  defaults: { threshold: 0, minSize: MIN_SIZE, sizeGrowth: 0 },
 });

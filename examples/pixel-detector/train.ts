@@ -4,8 +4,9 @@ import { writeFileSafely } from "@svmface/node";
 import { faceCascade } from "./cascades.js";
 import { bootstrappedSvm } from "./classifiers.js";
 import { modelOf } from "./model.js";
+import { WIDE_VARIED as recipe } from "./recipes.js";
 
-const [svm] = await bootstrappedSvm();
-const [cascade] = await faceCascade("subset");
-await writeFileSafely("out/pixel-face.svmf", encodeModel(modelOf(cascade, svm)));
+const [svm] = await bootstrappedSvm(recipe);
+const [cascade] = await faceCascade(recipe, "subset");
+await writeFileSafely("out/pixel-face.svmf", encodeModel(modelOf(cascade, svm, recipe.framing)));
 console.log("Saved out/pixel-face.svmf.");

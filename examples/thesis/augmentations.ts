@@ -22,6 +22,8 @@ import { printHeader, printRow, savePatches, spread } from "./report.js";
 
 const SEEDS = [1, 2, 3];
 const EXACT = "None, exact";
+/** Left out of the plot, which is crowded. */
+const SMALL_NEIGHBOURHOODS = "LLN, k = 3";
 const FACES = 250;
 const BACKGROUNDS = 50_000;
 /** New samples for each eye, which makes the set 20 times as large. */
@@ -40,6 +42,7 @@ for (const seed of SEEDS) {
   const additions: Record<string, Samples> = {
     [EXACT]: [],
     "None, approximate": [],
+    [SMALL_NEIGHBOURHOODS]: lln(3),
     "LLN, k = 10": lln(10),
     "LLN, k = 40": lln(40),
     "Extended LLN, k = 10": lln(10, 2),
@@ -104,6 +107,8 @@ await savePlot("augmentation-roc.svg", {
   title: "Augmentations, mean of three seeds",
   ...ROC_AXES,
   curves: new Map(
-    [...results].map(([name, runs]) => [name, rocCurveOf(runs.map(({ recallAt }) => recallAt))]),
+    [...results]
+      .filter(([name]) => name !== SMALL_NEIGHBOURHOODS)
+      .map(([name, runs]) => [name, rocCurveOf(runs.map(({ recallAt }) => recallAt))]),
   ),
 });

@@ -1,8 +1,9 @@
 // Table 7.1 and Figure 7.2: three face classifiers on the CBCL test set.
 import { type Expansion, evaluateExpansion } from "@svmface/kernel";
 import { rocCurve } from "@svmface/smo";
-import { bootstrappedSvm, dimSvm, faceSolver, plainSvm } from "../pixel-detector/classifiers.js";
+import { bootstrappedSvm, faceSolver, plainSvm } from "../pixel-detector/classifiers.js";
 import { readCbcl } from "../pixel-detector/data.js";
+import { THESIS, TIGHT_DIM } from "../pixel-detector/recipes.js";
 import { labelled } from "./eyes.js";
 import { type Curve, savePlot } from "./plot.js";
 import { percent, printHeader, printRow, timed } from "./report.js";
@@ -27,9 +28,9 @@ function report(name: string, [svm, seconds]: [Trained, string]) {
 printHeader("Classifier", "Vectors", "False positives at 90%", "Stop", "Validated", "Scanned", "Seconds");
 const cbcl = labelled(await readCbcl("train-faces"), await readCbcl("train-non-faces"));
 report("CBCL alone", await timed(() => faceSolver()(cbcl)));
-report("Random windows", await plainSvm());
-report("Bootstrapped", await bootstrappedSvm());
-report("Bootstrapped on dim faces", await dimSvm());
+report("A million examples", await plainSvm());
+report("Bootstrapped", await bootstrappedSvm(THESIS));
+report("Bootstrapped on dim faces", await bootstrappedSvm(TIGHT_DIM));
 await savePlot("cbcl-roc.svg", {
   title: "The CBCL test set",
   x: { label: "false positives, %", ticks: [0.01, 0.1, 1, 10, 100], log: true },

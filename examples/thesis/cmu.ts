@@ -1,11 +1,13 @@
 // Table 7.2: the raw-pixel detectors on the CMU-MIT set.
 import { basename } from "node:path";
 import { createDetector } from "@svmface/detector";
+import { measureCascade } from "@svmface/rsv-cascade/build";
 import { atFalsePositives, atThreshold, evaluateDetections } from "@svmface/train";
-import { dimCascade, faceCascade } from "../pixel-detector/cascades.js";
-import { bootstrappedSvm, dimSvm } from "../pixel-detector/classifiers.js";
-import { readPhotos } from "../pixel-detector/data.js";
+import { faceCascade } from "../pixel-detector/cascades.js";
+import { bootstrappedSvm } from "../pixel-detector/classifiers.js";
+import { randomWindows, readPhotos } from "../pixel-detector/data.js";
 import { modelOf } from "../pixel-detector/model.js";
+import { LARGE_C, THESIS, WIDE_SHIFTED, WIDE_VARIED } from "../pixel-detector/recipes.js";
 import { cached } from "./cache.js";
 import { type Curve, savePlot } from "./plot.js";
 import { printHeader, printRow } from "./report.js";
@@ -24,19 +26,21 @@ printHeader(
   `Recall at ${FALSE_HITS} false hits`,
   "Recall in all",
   "False hits in all",
+  "Vectors a window",
   "Seconds",
 );
 const detectors = [
-  {
-    kind: "subset",
-    name: "As the thesis describes",
-    model: modelOf((await faceCascade("subset"))[0], (await bootstrappedSvm())[0]),
-  },
-  { kind: "dim", name: "Dim faces", model: modelOf((await dimCascade())[0], (await dimSvm())[0]) },
+  { name: "Tight, shifted", recipe: THESIS, kind: "subset" },
+  { name: "Wide, shifted", recipe: WIDE_SHIFTED, kind: "subset" },
+  { name: "Wide, varied", recipe: WIDE_VARIED, kind: "subset" },
+  { name: "The same, C = 200", recipe: LARGE_C, kind: "rvm-refitted" },
 ];
-for (const { kind, name, model } of detectors) {
-  const detector = createDetector(model);
-  const [all, seconds] = await cached(`cmu-${kind}`, async () =>
+const windows = randomWindows(photos, 50_000, 5);
+for (const { name, recipe, kind } of detectors) {
+  const [[svm], [cascade]] = [await bootstrappedSvm(recipe), await faceCascade(recipe, kind)];
+  const detector = createDetector(modelOf(cascade, svm, recipe.framing));
+  const cost = measureCascade(cascade, windows).cost.toFixed(1);
+  const [all, seconds] = await cached(`${recipe.id}-cmu`, async () =>
     photos.map(({ image, boxes }) => ({ boxes, detections: detector.detect(image) })),
   );
   for (const outcomes of [all, all.filter((_, i) => !DRAWN.test(basename(photos[i].name)))]) {
@@ -44,7 +48,7 @@ for (const { kind, name, model } of detectors) {
     const budgeted = atFalsePositives(evaluation, FALSE_HITS / outcomes.length);
     const { recall, falsePositives } = atThreshold(evaluation, 0);
     const recalls = [budgeted.recall, recall].map((share) => share.toFixed(3));
-    printRow(name, outcomes.length, evaluation.objects, ...recalls, falsePositives, seconds);
+    printRow(name, outcomes.length, evaluation.objects, ...recalls, falsePositives, cost, seconds);
     curves.set(
       name,
       evaluation.curve.map((point) => [point.falsePositives, 100 * point.recall]),

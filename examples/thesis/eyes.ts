@@ -16,7 +16,7 @@ import {
   wrapRows,
 } from "@svmface/kernel";
 import { readImage } from "@svmface/node";
-import { createSolver, rocCurve } from "@svmface/smo";
+import { createSolver, rocCurve, type SolverOptions } from "@svmface/smo";
 import type { Curve } from "./plot.js";
 import { dataPath, mean } from "./report.js";
 
@@ -56,7 +56,8 @@ interface Labels {
 export const kernelOf = (sigma: number): GaussianKernel => ({ type: "gaussian", gamma: 1 / sigma ** 2 });
 
 /** The solver of chapters 5 and 6, whose σ is 6.3 on grey levels from 0 to 1. */
-export const eyeSolver = () => createSolver({ kernel: kernelOf(6.3 * 255), C: 10 });
+export const eyeSolver = (changes?: SolverOptions) =>
+  createSolver({ kernel: kernelOf(6.3 * 255), C: 10, ...changes });
 
 export const squareAt = (x: number, y: number, side: number): Box => ({
   x: x - side / 2,

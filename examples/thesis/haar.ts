@@ -7,7 +7,9 @@ import { distanceBetween, measureCascade } from "@svmface/rsv-cascade/build";
 import { rocCurve } from "@svmface/smo";
 import { CASCADES, faceCascade } from "../pixel-detector/cascades.js";
 import { bootstrappedSvm } from "../pixel-detector/classifiers.js";
-import { PATCH, randomWindows, readEmptyValidation, spareFaces } from "../pixel-detector/data.js";
+import { PATCH, randomWindows, readEmptyValidation } from "../pixel-detector/data.js";
+import { spareFaces } from "../pixel-detector/faces.js";
+import { THESIS } from "../pixel-detector/recipes.js";
 import { cached } from "./cache.js";
 import { labelled } from "./eyes.js";
 import { patternsOf, saveRejections, saveVectors } from "./haar-pictures.js";
@@ -16,8 +18,8 @@ import { mean, percent, printHeader, printRow } from "./report.js";
 
 const AREA = PATCH.width * PATCH.height;
 
-const [svm] = await bootstrappedSvm();
-const faces = (await spareFaces()).unseen;
+const [svm] = await bootstrappedSvm(THESIS);
+const faces = (await spareFaces(THESIS.framing)).unseen;
 const backgrounds = randomWindows(await readEmptyValidation(), 100_000, 3);
 const { vectors, labels } = labelled(faces, backgrounds);
 const [svmScores] = await cached("validation-scores", async () => evaluateExpansion(svm, vectors));
@@ -65,7 +67,7 @@ printHeader(
 );
 printRow("SVM", ...errorsOf(svmScores), "", svm.weights.length, 2 * AREA, "", svmOperations, "");
 for (const [kind, { name }] of Object.entries(CASCADES)) {
-  const [cascade, seconds] = await faceCascade(kind);
+  const [cascade, seconds] = await faceCascade(THESIS, kind);
   const { scores, depths } = evaluateCascade(cascade, vectors);
   const passes = (i: number) => depths[i] === cascade.stages.length;
   const final = svmScores.map((score, i) => (passes(i) ? score : -Infinity));
@@ -115,6 +117,6 @@ const axes = {
 await savePlot("haar-roc.svg", { title: "The cascades alone", ...axes, curves: alone });
 await savePlot("haar-roc-svm.svg", { title: "With the SVM last", ...axes, curves: withSvm });
 
-const [[dense], [blocks]] = [await faceCascade("rvm"), await faceCascade("haar-rvm")];
+const [[dense], [blocks]] = [await faceCascade(THESIS, "rvm"), await faceCascade(THESIS, "haar-rvm")];
 await saveVectors(dense, blocks);
 await saveRejections(blocks, (patch) => evaluateExpansion(svm, wrapRows(patch, AREA))[0] > 0);

@@ -1,17 +1,8 @@
-// §5.3.2: a million examples through a buffer of 5,000. They are made as they are read, and never stored.
-import { trainIncrementalValidating } from "@svmface/approx-train";
+// §5.3.2: a million examples through a buffer. They are made as they are read, and never stored.
+import { trainIncrementalValidating, trainReduction } from "@svmface/approx-train";
 import { cropVariations, type Variation, viewOf } from "@svmface/augment-lln";
 import { type Box, warpAll } from "@svmface/image";
-import {
-  createRandom,
-  type Examples,
-  type Expansion,
-  evaluateExpansion,
-  pickRows,
-  type Rows,
-  type Solver,
-  toRows,
-} from "@svmface/kernel";
+import { createRandom, type Examples, type Expansion, evaluateExpansion, type Rows } from "@svmface/kernel";
 import {
   acceptedShare,
   backgroundPatches,
@@ -91,19 +82,6 @@ function windowsOn(eye: Box): Box[] {
   return windows.filter((window) => offsetFrom(eye, window) <= 0.15);
 }
 
-/** A solver that gives up on the support vectors that it still gets wrong, and solves again without them. */
-const evicting =
-  (solve: Solver): Solver =>
-  async (examples, options) => {
-    const first = await solve(examples, options);
-    const scores = evaluateExpansion(first, first.vectors);
-    const kept = [...scores.keys()].filter((i) => scores[i] * first.weights[i] > 0);
-    const warmStart = Float64Array.from(kept, (i) => first.weights[i]);
-    const rest = { vectors: pickRows(toRows(first.vectors), kept), labels: warmStart.map(Math.sign) };
-    const second = await solve(rest, { ...options, warmStart });
-    return { ...second, support: second.support.map((i) => first.support[kept[i]]) };
-  };
-
 const evaluation = await loadEvaluationSet();
 const scans = eyeObjects(await loadFaces("test")).map(({ image, box }) =>
   toPatches(
@@ -149,6 +127,8 @@ async function run(
 }
 
 const solver = eyeSolver();
+// Few vectors are then errors at their bound, as in the thesis. Chosen on the 421 training faces that are not used here.
+const strict = eyeSolver({ C: 100, tolerance: 0.05, cacheSize: 1024 });
 printHeader(
   "Training",
   "Vectors",
@@ -165,9 +145,10 @@ printHeader(
   "At 1%",
 );
 await run("Incremental Validating", () => trainIncrementalValidating(augmented, { solver }));
-await run("Evicting errors", () =>
-  trainIncrementalValidating(augmented, { solver: evicting(solver), margin: 0.5, maxRounds: 40 }),
+await run("The same, C = 100", () =>
+  trainIncrementalValidating(augmented, { solver: strict, bufferSize: 10_000 }),
 );
+await run("Reduction", () => trainReduction(augmented, { solver }));
 await run("Baseline", () => trainIncrementalValidating(original, { solver, margin: 1, bufferSize: 20_000 }));
 await savePlot("million-roc.svg", { title: "Centred test eyes", ...ROC_AXES, curves: centredCurves });
 await savePlot("million-varied-roc.svg", {
