@@ -15,6 +15,8 @@ process.on("exit", () => rmSync(folder, { recursive: true }));
 
 export const TIMES = Number(process.env.TIMES ?? 1);
 
+const ROWS_PER_WRITE = 10_000;
+
 export const scratch = (name) => join(folder, name);
 
 async function cbcl(part) {
@@ -136,7 +138,12 @@ const MAKERS = {
 };
 
 export function save(name, data) {
-  writeFileSync(scratch(name), formatLibsvmData(data));
+  // In parts, as the text of the largest sets would pass the longest string.
+  const { length } = data.labels;
+  for (let start = 0; start < length; start += ROWS_PER_WRITE) {
+    const text = formatLibsvmData(slice(data, start, Math.min(length, start + ROWS_PER_WRITE)));
+    writeFileSync(scratch(name), text, { flag: start === 0 ? "w" : "a" });
+  }
   return { ...data, path: scratch(name) };
 }
 
