@@ -49,11 +49,11 @@ test("scores stay as calibrated in photos up to the size that they were calibrat
 
 test("in a larger photo, a small object's odds fall with the number of places, and a large one's hardly at all", () => {
   const twice = { width: 1280, height: 480 };
-  expect([12, 24, 48].map((size) => 1 / oddsOf(size, twice))).toEqual(
-    [2, 2, 1.25].map((each) => expect.closeTo(each ** 1.5)),
+  expect([12, 24, 48, 72, 144].map((size) => 1 / oddsOf(size, twice))).toEqual(
+    [2 ** 1.5, 2 ** 1.5, 2, 2, 1.25].map((each) => expect.closeTo(each)),
   );
   expect(oddsOf(32, LARGE)).toBeLessThan(1 / 78);
-  expect(oddsOf(1500, LARGE)).toBeGreaterThan(0.9);
+  expect(oddsOf(2400, LARGE)).toBeGreaterThan(0.9);
 });
 
 test("a model of large objects keeps its scores for those, and doubts the small windows that it never met", () => {
