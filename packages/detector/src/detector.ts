@@ -7,7 +7,7 @@ import { group } from "./group.js";
 import { labelCandidates } from "./label.js";
 import { merge } from "./merge.js";
 import { findersOf, type Model, passesOf } from "./model.js";
-import { checkDetectOptions, type DetectOptions, rollsFor, sizesFor } from "./options.js";
+import { checkDetectOptions, type DetectOptions, refuseEarlyOptions, rollsFor, sizesFor } from "./options.js";
 import { boxOf, type Candidate, type Point, wrapAngle } from "./pose.js";
 import { candidatesOf, scanWindows } from "./scan.js";
 import { chanceOf } from "./score.js";
@@ -134,7 +134,9 @@ export function createPieceDetector(model: Model | readonly Model[]): PieceDetec
  * const detector = createDetector(decodeModel(bytes));
  * for (const { x, y, width, height, score } of detector.detect(image, { minSize: 40 })) draw(x, y, width, height, score);
  */
-export function createDetector(model: Model | readonly Model[]): Detector {
+export function createDetector(model: Model | readonly Model[]): Detector;
+export function createDetector(model: Model | readonly Model[], misplaced?: unknown): Detector {
+  refuseEarlyOptions(misplaced);
   const detect = createPieceDetector(model);
   return {
     detect(image, options = {}) {

@@ -44,6 +44,14 @@ export function checkDetectOptions(options: DetectOptions): void {
   checkRange("maxRoll", maxRoll, 0, 180);
 }
 
+/** @throws TypeError if a detector was made with options, which would be ignored. The index that `map` passes is none. */
+export function refuseEarlyOptions(second: unknown): void {
+  if (typeof second === "object" && Object.keys(second ?? {}).length > 0)
+    throw new TypeError(
+      "A detector is made from its model alone: give the options to detect(image, options).",
+    );
+}
+
 /** The smallest size that a model looks for, unless it is told another, in an image of so many pixels. */
 export function defaultMinSize({ defaults }: Pick<Model, "defaults">, pixels: number): number {
   const own = Math.max(defaults.minSize, defaults.sizeGrowth * Math.cbrt(pixels));

@@ -58,6 +58,11 @@ test("models that share a pyramid find what each finds alone", () => {
   }
 });
 
+test("options that are given too early are not ignored", () => {
+  expect(() => createDetector(randomModel(1), { threshold: 0.9 })).toThrow("detect(image, options)");
+  expect([randomModel(1)].map(createDetector)).toHaveLength(1);
+});
+
 test("a bad option or image is named, and leaves the detector as it was", () => {
   const { detect } = createDetector(randomModel(1));
   const before = detect(image, everything);
