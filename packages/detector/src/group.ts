@@ -9,6 +9,8 @@ const MAX_OVERLAP = 0.3;
  * that IoU plus `vote`, the weaker has a say in the object's place and score.
  */
 const MARGINS = { cover: 0.4, vote: 0.1 };
+/** A candidate that lost to a better one stays, with this much less of a score, if their IoU is at most this. */
+const RUNNER_UP = { loss: 8, maxOverlap: 0.65 };
 /** Candidates further apart in roll are different readings of a place, and neither stands for the other. */
 const SAME_ROLL = Math.PI / 6;
 
@@ -61,4 +63,14 @@ export function group(
       Math.abs(wrapAngle(best.roll - other.roll)) < SAME_ROLL;
     return blend([best, ...others.filter(agrees)], softness);
   });
+}
+
+/** The `winners` of some candidates, and with far lower scores those others that may be objects half behind them. */
+export function withRunnersUp(
+  winners: readonly Candidate[],
+  candidates: readonly Candidate[],
+  aspect: number,
+): Candidate[] {
+  const demoted = candidates.map((each) => ({ ...each, score: each.score - RUNNER_UP.loss }));
+  return thin([...winners, ...demoted], aspect, RUNNER_UP.maxOverlap);
 }

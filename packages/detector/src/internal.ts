@@ -8,7 +8,7 @@ export * from "./mining/photo.js";
 export { quantile } from "./mining/quantile.js";
 export { createNegativeSampler, rejectingCascade } from "./mining/sampler.js";
 export { nearestWindow, windowFor } from "./mining/window.js";
-export { shiftThresholds } from "./model.js";
+export { type RareSize, shiftThresholds } from "./model.js";
 export { checkDetectOptions, DETECT_OPTIONS } from "./options.js";
 export { judgeAccepted } from "./parts/hits.js";
 export { type AnyModel, createMixedDetector, isPartModel } from "./parts/mixed.js";

@@ -1,9 +1,9 @@
 // The labeller sees each candidate's box stretched to a square. It says what the box holds, and moves each of its sides.
-import { layoutOf, type View } from "@svmface/image/internal";
+import { layoutOf, type Size, type View } from "@svmface/image/internal";
 import { cluster } from "./cluster.js";
 import type { Frame, Verdicts } from "./frame.js";
-import { blend, group, thin } from "./group.js";
-import type { Labeller, Model } from "./model.js";
+import { blend, group, thin, withRunnersUp } from "./group.js";
+import type { Labeller, Model, RareSize } from "./model.js";
 import { bounded, type Candidate, type Point } from "./pose.js";
 import { judgePoses } from "./verify.js";
 
@@ -25,6 +25,8 @@ const SAME_WINDOW = 0.8;
 const LONGEST_ODDS = 200;
 /** Such candidates are one object, whatever their labels. */
 const SAME_OBJECT = { iou: 0.7, cover: Infinity, roll: Infinity };
+/** Under a label's rare size, the odds fall as this power of the size; but only so far, as users may come from further off. */
+const SMALLNESS = { power: 3, most: 2 };
 
 /** The square view of `side` pixels in which a box is `objectSize` pixels wide and high. */
 export function viewOfOblong({ x, y, width, height, roll }: Oblong, objectSize: number, side: number): View {
@@ -94,6 +96,13 @@ function elect(voters: readonly Seen[], labels: readonly string[], softness: num
   });
 }
 
+/** The object with a lower score if it is unusually small. Small windows are many, so most mistakes are small. */
+function doubtIfSmall(object: Candidate, { pixels, share }: RareSize, photo: Size): Candidate {
+  const times = Math.min(pixels, share * Math.sqrt(photo.width * photo.height)) / object.size;
+  const loss = SMALLNESS.power * Math.log(Math.min(SMALLNESS.most, Math.max(1, times)));
+  return { ...object, score: object.score - loss };
+}
+
 /** The objects that the labeller accepts, with their labels. */
 export function labelCandidates(
   frame: Frame,
@@ -101,7 +110,7 @@ export function labelCandidates(
   candidates: Candidate[],
   { aspect, softness = 0, maxOverlap }: Pick<Model, "aspect" | "softness" | "maxOverlap">,
 ): Candidate[] {
-  const { labels, carry, looks } = labeller;
+  const { labels, carry, looks, rareSizes } = labeller;
   let alive: Seen[] = thin(candidates, aspect, labeller.maxOverlap).map((each) => ({
     ...each,
     carried: carry * each.score,
@@ -109,6 +118,10 @@ export function labelCandidates(
   for (let done = 0; done < looks; done++)
     alive = look(frame, labeller, done > 0 ? thin(alive, aspect, SAME_WINDOW) : alive, aspect, done);
   const objects = cluster(alive, aspect, SAME_OBJECT).flatMap((voters) => elect(voters, labels, softness));
-  const withLabel = (name: string) => objects.filter(({ label }) => label === name);
-  return labels.flatMap((name) => group(withLabel(name), aspect, softness, maxOverlap));
+  return labels.flatMap((name, i) => {
+    const own = objects
+      .filter(({ label }) => label === name)
+      .map((each) => (rareSizes ? doubtIfSmall(each, rareSizes[i], frame) : each));
+    return withRunnersUp(group(own, aspect, softness, maxOverlap), own, aspect);
+  });
 }

@@ -46,6 +46,12 @@ export interface Finder {
   readonly verifiers: readonly Verifier[];
 }
 
+/** The size under which a label's objects are rare: in pixels, and as a share of their photo's size. */
+export interface RareSize {
+  readonly pixels: number;
+  readonly share: number;
+}
+
 /**
  * The pass that follows the verifiers of all shapes. Its window is one cell of learned features, in which a candidate's box is
  * stretched to a square. Its read-outs are those of `SIDE_READOUTS`, and then a score for each label.
@@ -54,6 +60,8 @@ export interface Labeller extends Required<Verifier> {
   readonly labels: readonly string[];
   /** For the labels whose shape the model's own scan does not suit. */
   readonly finders: readonly Finder[];
+  /** One for each label. An object that is smaller by both measures scores lower. */
+  readonly rareSizes?: readonly RareSize[];
 }
 
 /** The thesis's rule for making detections of hits (§7.2.6), where its values are 0.25 and 4. */

@@ -76,12 +76,17 @@ const areNames = (names: unknown) => Array.isArray(names) && names.every((name) 
 const hasVerifiers = (finder?: Finder) => Array.isArray(finder?.verifiers) && finder.verifiers.every(Boolean);
 
 function findLabellerProblem(labeller: Labeller): string | undefined {
-  const { labels, finders, looks } = labeller ?? {};
+  const { labels, finders, looks, rareSizes } = labeller ?? {};
   return (
     findMissingField({
       labels: areNames(labels) && labels.length > 0 && new Set(labels).size === labels.length,
       finders: Array.isArray(finders) && finders.every((finder) => finder?.scan && hasVerifiers(finder)),
       looks,
+      rareSizes:
+        rareSizes === undefined ||
+        (Array.isArray(rareSizes) &&
+          rareSizes.length === labels?.length &&
+          rareSizes.every((size) => size?.pixels >= 0 && size.share >= 0)),
     }) ??
     findPassProblem(labeller, [SIDE_READOUTS.length + labels.length]) ??
     findRangeProblem([

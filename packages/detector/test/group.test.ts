@@ -2,7 +2,7 @@ import { iou } from "@svmface/image";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { boxOf, group } from "../src/engine.js";
-import { thin } from "../src/group.js";
+import { thin, withRunnersUp } from "../src/group.js";
 
 const at = (x, score, more = {}) => ({
   x,
@@ -81,4 +81,11 @@ test("thinning keeps just what comparing every pair keeps, in crowds of all size
   fc.assert(
     fc.property(fc.array(candidate, { maxLength: 150, size: "max" }), fc.constantFrom(0, 0.3, 0.6), check),
   );
+});
+
+test("a candidate that lost stays with a far lower score, unless it is nearly its winner", () => {
+  const candidates = [at(50, 9), at(53, 8), at(65, 7)];
+  const winners = group(candidates, 1);
+  expect(winners).toEqual([at(50, 9)]);
+  expect(withRunnersUp(winners, candidates, 1)).toEqual([at(50, 9), at(65, -1)]);
 });

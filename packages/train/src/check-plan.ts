@@ -90,7 +90,7 @@ export function checkLearnedPlan(plan: LearnedPlan): void {
 
 /** As `checkLearnedPlan`. */
 export function checkLabellerPlan(plan: LabellerPlan): void {
-  checkOptions(plan, [...LEARNED, ...VERDICT, "negatives", "looks"]);
+  checkOptions(plan, [...LEARNED, ...VERDICT, "negatives", "candidates", "looks"]);
   checkOptions(plan.svm, SVM);
   checkLayers(plan, ["quarterTurn", "halfTurn"]);
 }

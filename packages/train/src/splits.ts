@@ -2,9 +2,10 @@
 import type { LabelledPhoto } from "@svmface/detector/internal";
 import { createRandom } from "@svmface/kernel";
 
-/** From these numbers up, a fifth of the photos shows enough objects to go by. */
+/** From these numbers up, fifths of the photos are held out. */
 const PLENTY = { photos: 10, objects: 125 };
-const HELD_OUT = { period: 5, most: 300 };
+/** It takes about this many `objects` to place a threshold. */
+const HELD_OUT = { period: 5, most: 300, objects: 80 };
 const FOLDS = 3;
 
 const objectsIn = ({ boxes }: LabelledPhoto) => boxes.filter(({ ignore }) => !ignore);
@@ -21,7 +22,7 @@ function inStrata(photos: readonly LabelledPhoto[], seed: number): number[] {
 }
 
 /**
- * The numbers of the photos to hold out, for each trial training: one share if there are plenty, three folds if there are
+ * The numbers of the photos to hold out, for each trial training: one or two fifths if there are plenty, three folds if there are
  * fewer, and nothing below `fewest` photos that show an object.
  */
 export function chooseSplits(photos: readonly LabelledPhoto[], fewest: number, seed: number): Set<number>[] {
@@ -29,8 +30,10 @@ export function chooseSplits(photos: readonly LabelledPhoto[], fewest: number, s
   if (shown.length < fewest) return [];
   const order = inStrata(photos, seed);
   const everyOther = (period: number, first: number) => new Set(order.filter((_, i) => i % period === first));
-  if (shown.length < PLENTY.photos || shown.flatMap(objectsIn).length < PLENTY.objects)
+  const objects = shown.flatMap(objectsIn).length;
+  if (shown.length < PLENTY.photos || objects < PLENTY.objects)
     return Array.from({ length: FOLDS }, (_, fold) => everyOther(FOLDS, fold));
   const period = Math.max(HELD_OUT.period, Math.ceil(photos.length / HELD_OUT.most));
-  return [everyOther(period, period >> 1)];
+  const firsts = objects / period < HELD_OUT.objects ? [1, period - 2] : [period >> 1];
+  return firsts.map((first) => everyOther(period, first));
 }

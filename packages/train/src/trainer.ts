@@ -1,10 +1,11 @@
 // Reads the photos once, and then trains on all of them or on some, as often as it is asked to.
 import type { Model } from "@svmface/detector";
-import { boxesFor, chooseLabel, type LabelledPhoto, labelsIn } from "@svmface/detector/internal";
+import { boxesFor, chooseLabel, type LabelledPhoto, labelsIn, quantile } from "@svmface/detector/internal";
 import { areCrops, beforeLabeller, planTraining } from "./auto-plan.js";
 import { checkLabellerPlan } from "./check-plan.js";
 import { cutDataset, type Dataset, type DatasetOptions, MOST_OBJECTS, withoutPhotos } from "./dataset.js";
 import { type LabellerPlan, planLabeller } from "./labeller/plan.js";
+import { rareSizesOf } from "./labeller/sizes.js";
 import { addLabeller } from "./labeller/train.js";
 import { type RunOptions, trainPasses } from "./passes.js";
 import type { Plan } from "./plan.js";
@@ -70,10 +71,14 @@ export async function createTrainer(given: readonly LabelledPhoto[], options: Tr
     return options.plan?.(own) ?? own;
   }
   const turns = { quarterTurn: least("quarterTurn"), halfTurn: least("halfTurn") };
-  const chosen = planLabeller(objects, labels.length, {
-    ...turns,
-    mirror: planFor(datasets[0]).augmentation.mirror,
-  });
+  const perPhoto = quantile(photos.map(({ boxes }) => boxes.length).filter(Boolean), 0.5);
+  const chosen = planLabeller(
+    { objects, labels: labels.length, perPhoto },
+    {
+      ...turns,
+      mirror: planFor(datasets[0]).augmentation.mirror,
+    },
+  );
   const labellerPlan = options.labellerPlan?.(chosen) ?? chosen;
   checkLabellerPlan(labellerPlan);
   const restOf = (heldOut: HeldOut) =>
@@ -94,7 +99,8 @@ export async function createTrainer(given: readonly LabelledPhoto[], options: Tr
     addLabeller(finders: readonly Model[], heldOut: HeldOut, run: RunOptions): Promise<Model> {
       const steps = Math.ceil(labellerPlan.steps * (heldOut.size > 0 ? TRIAL_SHARE : 1));
       const rest = photos.filter((_, i) => !heldOut.has(i));
-      return addLabeller(finders, labels, rest, { ...labellerPlan, steps }, partOf(run, 0, 1, "Labeller"));
+      const known = { labels, rareSizes: rareSizesOf(labels, restOf(heldOut)) };
+      return addLabeller(finders, known, rest, { ...labellerPlan, steps }, partOf(run, 0, 1, "Labeller"));
     },
     calibrateOnVariations: (finder: Model, { seed = 0, ...task }: RunOptions): Promise<Model> =>
       calibrateOnVariations(finder, datasets[0], planFor(datasets[0]), { ...task, seed }),

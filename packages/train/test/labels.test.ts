@@ -50,7 +50,7 @@ describe("a model of several labels", () => {
 
   test("reports its progress, its held-out figures, and the objects that lack a box", () => {
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
-    expect(estimate.photos).toBe(5);
+    expect(estimate.photos).toBe(10);
     expect(estimate.labels.map(({ enough }) => enough)).toEqual(
       estimate.labels.map(({ objects }) => objects >= 10),
     );
@@ -64,6 +64,19 @@ describe("a model of several labels", () => {
     expect(estimate.unlabelled).toHaveLength(listed.length);
   });
 
+  test("doubts an object that is small both in pixels and for its photo, but only so far", () => {
+    const oddsUnder = (pixels, share) => {
+      const labeller = { ...model.labeller, rareSizes: LABELS.map(() => ({ pixels, share })) };
+      const detector = createDetector({ ...model, labeller, calibration: { gain: 0.5, bias: -5 } });
+      const [{ score }] = detector.detect(unseen[0].image, { threshold: 0 });
+      return (score / (1 - score)) ** 2;
+    };
+    const plain = oddsUnder(0, 0);
+    expect([oddsUnder(1000, 0.1), oddsUnder(20, 9)]).toEqual([plain, plain]);
+    expect(plain / oddsUnder(1000, 9)).toBeCloseTo(8);
+    expect(model.labeller.rareSizes.map(({ pixels }) => Math.round(pixels / 10))).toEqual([5, 3, 5]);
+  });
+
   test("is followed by the tracker, and can be calibrated", async () => {
     const [{ image, boxes }] = unseen;
     const calibrated = await calibrateModel(model, unseen, { bestF1: true });
@@ -73,9 +86,10 @@ describe("a model of several labels", () => {
 
   test.for([
     [{ labels: ["red", "red", "post"] }, '"labels"'],
-    [{ labels: ["red"] }, "7 read-outs"],
+    [{ labels: ["red"], rareSizes: undefined }, "7 read-outs"],
     [{ finders: [{}] }, '"finders"'],
     [{ looks: 0.5 }, "looks"],
+    [{ rareSizes: [{ pixels: 9, share: 0.1 }] }, '"rareSizes"'],
   ])("is refused with a broken labeller: %j", ([change, message]) => {
     expect(() => createDetector({ ...model, labeller: { ...model.labeller, ...change } })).toThrow(message);
   });
@@ -91,9 +105,9 @@ test("discs may be mirrored and turned, but not arrows, whose mirror image has a
   expect(Math.max(...Object.values(await symmetryOf(["left", "right"])))).toBeLessThan(0.05);
 });
 
-test("photos are held out as one share, as folds, or not at all", () => {
+test("photos are held out as one fifth or two, as thirds, or not at all", () => {
   const sizes = (count) => chooseSplits(drawMany(count, LABELS), 6, 0).map(({ size }) => size);
-  expect([5, 6, 30].map(sizes)).toEqual([[], [2, 2, 2], [6]]);
+  expect([5, 6, 40, 70].map(sizes)).toEqual([[], [2, 2, 2], [8, 8], [14]]);
   const folds = chooseSplits(drawMany(7, LABELS), 6, 0).flatMap((fold) => [...fold]);
   expect(folds.sort()).toEqual([0, 1, 2, 3, 4, 5, 6]);
 });

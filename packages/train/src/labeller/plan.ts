@@ -12,6 +12,8 @@ export interface LabellerPlan extends Omit<LearnedVerifierPlan, "mining" | "vari
   readonly variation: Omit<WindowVariation, "upright" | "cut"> & Turns;
   /** The number of patches of background to learn from. */
   readonly negatives: number;
+  /** About how many candidates the scans should give it in a photo of 640×480. */
+  readonly candidates: number;
   readonly looks: number;
 }
 
@@ -32,13 +34,15 @@ const ARCHITECTURE: Architecture = {
   ],
 };
 
+/** With more objects than this in a photo, there is no time for several looks at each. */
+const CROWDED = 6;
+
 /** A symmetry under a tenth is chance. */
 const shareFor = (symmetry: number) => (symmetry < 0.1 ? 0 : Math.min(0.5, symmetry));
 
-/** The settings that suit so many objects and labels. The work grows with the root of the former. */
+/** The settings that suit so many objects and labels, and objects in a photo. The work grows with the root of the first. */
 export function planLabeller(
-  objects: number,
-  labels: number,
+  { objects, labels, perPhoto }: Record<"objects" | "labels" | "perPhoto", number>,
   { mirror, quarterTurn, halfTurn }: Turns & { readonly mirror: boolean },
 ): LabellerPlan {
   const effort = Math.sqrt(objects);
@@ -60,15 +64,15 @@ export function planLabeller(
       covered: 0.1,
     },
     negatives: clamp(1200 * effort, 3000, 24000),
-    steps: clamp(120 * effort * labels ** 0.25, 400, 4000),
+    steps: clamp(120 * effort * labels ** 0.35, 400, 5000),
     batchSize: 128,
     rate: 0.04,
     readoutWeight: 0.15,
     svm: { sharpness: 0.3, C: 1, windows: 6000, bufferSize: 3000 },
     stages: [16],
     recall: [0.998],
-    maxOverlap: 0.55,
-    carry: 0.3,
+    ...(perPhoto > CROWDED ? { maxOverlap: 0.55, candidates: 130 } : { maxOverlap: 0.7, candidates: 270 }),
+    carry: 0.7,
     looks: 2,
   };
 }

@@ -11,7 +11,7 @@ import { addReadouts } from "../learned/readouts.js";
 import { trainVerdict } from "../learned/verdict.js";
 import type { RunOptions } from "../passes.js";
 import { partOf } from "../progress.js";
-import { fitToBudget } from "./budget.js";
+import { loosen, tighten } from "./budget.js";
 import { type BoxPatch, type BoxPatches, cutBoxPatches } from "./patches.js";
 import type { LabellerPlan } from "./plan.js";
 import { createBoxDrawer } from "./windows.js";
@@ -91,7 +91,7 @@ function maxOverlapIn(photos: readonly LabelledPhoto[]): number {
 /** One model of the `finders`, each for the labels of one shape, and a labeller that is trained to follow them. */
 export async function addLabeller(
   finders: readonly Model[],
-  labels: readonly string[],
+  { labels, rareSizes }: Pick<Labeller, "labels" | "rareSizes">,
   photos: readonly LabelledPhoto[],
   plan: LabellerPlan,
   options: RunOptions,
@@ -104,18 +104,20 @@ export async function addLabeller(
 
   const { negatives, objectSize, maxOverlap, carry, looks } = plan;
   const { onProgress } = partOf(options, 0, 0.1);
-  const patches = await cutBoxPatches(finders, labels, photos, { negatives, seed, signal, onProgress });
+  const budget = { ...plan, share: 1 / finders.length };
+  const loose: Model[] = [];
+  for (const finder of finders) loose.push(await loosen(finder, photos, budget));
+  const patches = await cutBoxPatches(loose, labels, photos, { negatives, seed, signal, onProgress });
   const pass = await trainPass(patches, plan, `${key}-layers`, partOf(options, 0.1, 1));
   const frugal: Model[] = [];
-  for (const finder of finders)
-    frugal.push(await fitToBudget(finder, photos, maxOverlap, 1 / finders.length));
+  for (const finder of loose) frugal.push(await tighten(finder, photos, budget));
   // All finders search the sizes of the one whose objects are smallest.
   const [first, ...others] = frugal.sort((a, b) => a.defaults.minSize - b.defaults.minSize);
   const model: Model = {
     ...first,
     label: labels.join(", "),
     labeller: {
-      ...{ ...pass, objectSize, maxOverlap, carry, looks, labels },
+      ...{ ...pass, objectSize, maxOverlap, carry, looks, labels, rareSizes },
       finders: others.map(({ aspect, scan, verifiers }) => ({ aspect, scan, verifiers })),
     },
     softness: 1,
