@@ -4,10 +4,8 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { shared } from "../../packages/tooling/needs.js";
-import { loadYunet, suppress } from "./yunet.js";
+import { keypointsOf, loadYunet, round, SURE, suppress } from "./yunet.js";
 
-/** A box with a lower score is neither a face nor background. */
-const SURE = 0.7;
 const KEYPOINTS = ["left_eye", "right_eye", "nose", "mouth_left", "mouth_right"];
 const SETS = [
   {
@@ -21,7 +19,6 @@ const SETS = [
 
 const [root] = process.argv.slice(2);
 const detect = await loadYunet(shared("peers/yunet.onnx"));
-const round = (value) => Math.round(value * 100) / 100;
 
 async function facesIn(path, longSides) {
   const { width, height } = (await sharp(path).metadata()).autoOrient;
@@ -56,7 +53,7 @@ for (const { name, folders, longSides } of SETS) {
         bbox: [x, y, width, height].map(round),
         iscrowd: Number(score < SURE),
         score: round(score),
-        keypoints: KEYPOINTS.flatMap((_, i) => [round(points[2 * i]), round(points[2 * i + 1]), 2]),
+        keypoints: keypointsOf(points),
       });
     }
   }

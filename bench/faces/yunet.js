@@ -4,6 +4,13 @@ import { iou } from "@svmface/detector";
 import * as ort from "onnxruntime-web";
 
 const LOWEST_SCORE = 0.3;
+/** As a label, a box with a lower score is neither a face nor background. */
+export const SURE = 0.7;
+
+export const round = (value) => Math.round(value * 100) / 100;
+
+/** A face's `points` as a COCO file has them. */
+export const keypointsOf = (points) => points.flatMap((at, i) => (i % 2 ? [round(at), 2] : [round(at)]));
 
 /** The boxes, best first, that do not overlap a better one. */
 export function suppress(boxes) {

@@ -133,9 +133,15 @@ function readWider({ data, fetched }: Folders): LabelledPhoto[] {
   });
 }
 
+/** Which model-labelled files are read: those of YuNet's look at each whole photo, or those with its landmarks from close up. */
+type Look = "" | "-close";
+
 /** FairFace's crops are of one face each, and what else they show has no sure label. */
-async function readFairFace({ fetched }: Folders): Promise<Required<Omit<FaceSet, "heldBack">>> {
-  const crops = relabel(await readLabels(join(fetched, "fairface.json")), withRoll);
+async function readFairFace(
+  { fetched }: Folders,
+  look: Look = "",
+): Promise<Required<Omit<FaceSet, "heldBack">>> {
+  const crops = relabel(await readLabels(join(fetched, `fairface${look}.json`)), withRoll);
   const training = crops.flatMap((crop) => {
     const boxes = crop.boxes.filter((box) => !box.ignore && sizeOf(box) > 100);
     return boxes.length === 1 ? [{ ...crop, boxes, partial: true }] : [];
@@ -144,8 +150,8 @@ async function readFairFace({ fetched }: Folders): Promise<Required<Omit<FaceSet
   return { training, forGradients: training.filter((_, i) => i % 4 === 0) };
 }
 
-async function readOpenImages({ fetched }: Folders): Promise<FaceSet> {
-  const photos = await readLabels(join(fetched, "open-images.json"));
+async function readOpenImages({ fetched }: Folders, look: Look = ""): Promise<FaceSet> {
+  const photos = await readLabels(join(fetched, `open-images${look}.json`));
   return holdBack(
     relabel(photos, (box) => ignoreIfSmall(withRoll(box))),
     8,
@@ -154,8 +160,8 @@ async function readOpenImages({ fetched }: Folders): Promise<FaceSet> {
 
 /** For a model that has few other faces: most crops get surroundings, and the faces that have their own count three times. */
 async function readFairFaceAmongOpenImages(folders: Folders): Promise<FaceSet> {
-  const { training, forGradients } = await readFairFace(folders);
-  const scenes = (await readOpenImages(folders)).training;
+  const { training, forGradients } = await readFairFace(folders, "-close");
+  const scenes = (await readOpenImages(folders, "-close")).training;
   const backgrounds: GreyImage[] = [];
   for (const photo of scenes.filter((_, i) => i % 5 === 0)) backgrounds.push(toGrey(await imageOf(photo)));
   const crops = forGradients.map((crop, i) =>
@@ -193,4 +199,5 @@ export const SETS = {
   fairFace: readFairFace,
   fairFaceAmongOpenImages: readFairFaceAmongOpenImages,
   openImages: readOpenImages,
+  openImagesFromClose: (folders) => readOpenImages(folders, "-close"),
 } satisfies Record<string, (folders: Folders) => Promise<FaceSet>>;

@@ -1,11 +1,12 @@
 // The two face models differ only in their data.
 import { type FaceSet, type Folders, SETS, withIbugNoses } from "./data.js";
 
-const { tiles, scenes, backgrounds, masks, wider, fairFace, fairFaceAmongOpenImages, openImages } = SETS;
+const { tiles, scenes, backgrounds, masks, wider, fairFace, openImages } = SETS;
 
 const SETS_OF = {
   face: [tiles, scenes, backgrounds, masks, wider, fairFace, openImages].map(withIbugNoses),
-  "face-open": [fairFaceAmongOpenImages, openImages],
+  // It has no landmarks that people placed, so it needs YuNet's best.
+  "face-open": [SETS.fairFaceAmongOpenImages, SETS.openImagesFromClose],
 };
 
 export type Name = keyof typeof SETS_OF;
