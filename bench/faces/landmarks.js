@@ -1,5 +1,6 @@
 // Places the landmarks of the faces that label.js found again, from close up: node bench/faces/landmarks.js FOLDER
-// YuNet errs a third less on a face that is large and upright. It writes fairface-close.json and open-images-close.json.
+// YuNet errs a third less on a face that is large and upright.
+// It writes fairface-close.json and open-images-close.json.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { mirrorView, viewAround } from "@svmface/detector/internal";

@@ -110,6 +110,7 @@ const ours = (name) => async () => {
 
 export const PEERS = {
   svmface: ours("@svmface/face"),
+  "svmface-open": ours("@svmface/face-open"),
   yunet: () => yunet(1),
   "yunet-half": () => yunet(2),
   haar,

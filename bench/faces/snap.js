@@ -28,7 +28,11 @@ export function surroundingsOf(image, { bbox: [, , width, height], keypoints }) 
 function standardise(values) {
   let [sum, squares] = [0, 0];
   for (let i = 0; i < values.length; i++) sum += values[i];
-  for (let i = 0; i < values.length; i++) squares += (values[i] -= sum / values.length) ** 2;
+  for (let i = 0; i < values.length; i++) {
+    const centred = values[i] - sum / values.length;
+    values[i] = centred;
+    squares += centred ** 2;
+  }
   const gain = 1 / Math.sqrt(squares + 1e-3);
   for (let i = 0; i < values.length; i++) values[i] *= gain;
   return values;
