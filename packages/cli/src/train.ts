@@ -1,4 +1,5 @@
 import { realpath } from "node:fs/promises";
+import { setFlagsFromString } from "node:v8";
 import { checkOutputs, checkpointsIn, readBackgrounds, writeModel } from "@svmface/node";
 import type { Estimate } from "@svmface/train";
 import { Command } from "commander";
@@ -22,6 +23,8 @@ interface TrainArguments extends ExecutorArguments {
 async function train(labels: string, args: TrainArguments): Promise<void> {
   const { out, label, seed, force, backgrounds = [] } = args;
   const { trainDetector } = await import("@svmface/train");
+  // Where memory is plenty, each thread would otherwise let its garbage grow to three times what it uses.
+  setFlagsFromString("--heap-growing-percent=25");
   const status = createStatus();
   await checkOutputs([out], { kind: "detector", inputs: [labels], force });
   const labelled = await readLabelsAloud(labels, "train");

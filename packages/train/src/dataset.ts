@@ -47,7 +47,7 @@ const SMALLEST_SIDE = 6;
 /** A box is odd if it is this many times wider, or narrower, than the typical one. */
 const ODD_ASPECT = 2.5;
 /** Photos are kept in memory up to this many pixels in all, and read again beyond that. */
-const CACHE_PIXELS = 2 ** 26;
+const CACHE_PIXELS = 2 ** 25;
 
 /** The `pixels` of a calibration on some photos: a size that few of them exceed. */
 export const calibrationPixels = (photos: readonly Size[]): number =>
